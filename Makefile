@@ -21,7 +21,7 @@ setup:
 demo:
 	@scripts/setup.sh go browser
 	go build -o bin/ ./cmd/safari
-	@go run ./tests/demo bin/safari
+	@go run ./tests/tools/demo bin/safari
 
 # The linters and the tests that need no browser.
 check: build lint
@@ -55,7 +55,7 @@ lint:
 
 bench: build
 	@scripts/setup.sh browser peer
-	go run ./tests/bench --peer "$(TOOLS)/agent-browser"
+	go run ./tests/tools/bench --peer "$(TOOLS)/agent-browser"
 
 fuzz:
 	@scripts/fuzz.sh
@@ -63,9 +63,9 @@ fuzz:
 SEED ?= 1
 soak: build
 	@scripts/setup.sh browser chromium
-	SAFARI_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout 60m -v -run '^TestSoak$$' ./tests/soak \
+	SAFARI_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout 60m -v -run '^TestSoak$$' ./tests/tools/soak \
 		-commands 10000 -sessions 8 -every 20 -seed $(SEED)
-	SAFARI_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout 120m -v -run '^TestAnAgentThatDoesTheWrongThing$$' ./tests/rules \
+	SAFARI_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout 120m -v -run '^TestAnAgentThatDoesTheWrongThing$$' ./tests/e2e/rules \
 		-actions 10000 -seed $(SEED)
 
 dist:
@@ -73,4 +73,4 @@ dist:
 	scripts/dist.sh dist
 
 docs:
-	go run ./tests/gendocs
+	go run ./tests/tools/gendocs

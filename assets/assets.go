@@ -25,8 +25,12 @@ func script(name string) string {
 // given the name of its global and a name for the document.
 func Installer() string { return script("installer") }
 
+// Changes returns the source of a function that gives the runtime the everyday
+// operations that change a page. It is part 1 for the runtime's extend.
+func Changes() string { return script("changes") }
+
 // Extension returns the source of a function that gives the runtime its less
-// common operations. It is the argument of the runtime's extend.
+// common operations. It is part 2 for the runtime's extend.
 func Extension() string { return script("extension") }
 
 // Waker returns the source of a function that gives a hidden page what wakes it,

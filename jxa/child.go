@@ -10,12 +10,13 @@ import (
 	"regexp"
 	"syscall"
 	"time"
+
+	"safari/internal/timing"
 )
 
 const (
 	maxReplyBytes  = 64 << 20
 	keptErrorBytes = 1 << 10
-	drainWait      = time.Second
 )
 
 // child is one osascript process. Both of its outputs are drained all the
@@ -36,7 +37,7 @@ func start(osascript, source string, env []string) (*child, error) {
 	// In a group of its own it outlives Ctrl-C, and so can still clean up. It
 	// ends by itself when its input does.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.WaitDelay = drainWait
+	command.WaitDelay = timing.Drain
 	stderr := &tail{}
 	command.Stderr = stderr
 	stdin, err := command.StdinPipe()
@@ -106,7 +107,7 @@ func (c *child) stop() {
 	_ = c.command.Process.Kill()
 	select {
 	case <-c.done:
-	case <-time.After(drainWait):
+	case <-time.After(timing.Drain):
 	}
 }
 

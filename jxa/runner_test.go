@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// fake is a runner whose osascript is a shell script. tests/mac runs the real JXA.
+// fake is a runner whose osascript is a shell script. tests/e2e/mac runs the real JXA.
 func fake(t *testing.T, script string) *Runner {
 	path := filepath.Join(t.TempDir(), "osascript")
 	require.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700))

@@ -3,7 +3,7 @@
 
 // The imported types are generated from Apple's dictionaries. They lack the
 // standard suite and elements, and spell url as URL, so those are added here.
-/** @typedef {import("@jxa/types/src/core/Safari").Safari.Tab & {url: string, close(): void}} Tab */
+/** @typedef {import("@jxa/types/src/core/Safari").Safari.Tab & {url: string, pid(): number, close(): void}} Tab */
 /**
  * @typedef {object} StandardSuite
  * @property {() => boolean} running
@@ -104,6 +104,9 @@ const safariOperations = {
 
   /** @type {(bundle: string, at: Place) => boolean} */
   loaded: (bundle, at) => Boolean(unlessMissing(() => tabAt(bundle, at).source())),
+
+  /** Only newer dictionaries have it. @type {(bundle: string, at: Place) => number} */
+  tabProcess: (bundle, at) => unlessMissing(() => tabAt(bundle, at).pid()) ?? 0,
 
   /** @type {(bundle: string, args: {window: number, url: string}) => void} */
   newTab(bundle, args) {

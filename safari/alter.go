@@ -6,6 +6,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 func (a *adapter) Navigate(ctx context.Context, tab *browser.Tab, url string) error {
@@ -39,7 +40,7 @@ func (a *adapter) close(ctx context.Context, h *handle) error {
 		return err
 	}
 	address := digestOf(before.url(h.place))
-	gone, err := eventually(ctx, settleWait, func() (bool, error) {
+	gone, err := eventually(ctx, timing.SafariChange, func() (bool, error) {
 		after, err := a.list(ctx, columns{})
 		if errorNumber(err) == errNotRunning {
 			return true, nil

@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 const (
@@ -56,6 +54,9 @@ func (t *trial) run(ctx context.Context) error {
 	t.check(ctx, "tab_filter", t.tabFilter)
 	t.check(ctx, "departure_mark", t.departureMark)
 	t.check(ctx, "cross_origin_load", t.crossOriginLoad)
+	t.check(ctx, "form_data", t.formData)
+	t.check(ctx, "scripted_load", t.scriptedLoad)
+	t.check(ctx, "tab_process", t.tabProcess)
 	t.checkScreen(ctx)
 	t.check(ctx, "popup", t.popup)
 	t.check(ctx, "strict_csp", t.runsUnder("strict", "a Content-Security-Policy that allows nothing"))
@@ -65,7 +66,7 @@ func (t *trial) run(ctx context.Context) error {
 	t.checkHidden(ctx, hidden)
 	t.checkDialogs(ctx)
 	t.check(ctx, "own_dialog", t.ownDialog)
-	t.check(ctx, "download", t.download) // last, as Safari may ask about it
+	t.checkDownloads(ctx)
 	return nil
 }
 
@@ -148,7 +149,7 @@ func (t *trial) raw(ctx context.Context, function string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, stepWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.CheckStep)
 	defer cancel()
 	return t.bare(ctx, h.place, function)
 }
@@ -169,7 +170,7 @@ func (t *trial) tabFilter(ctx context.Context) (string, error) {
 	}
 	address := t.address(t.site, "first")
 	if err := t.call(ctx, "navigate", h.with(args{"showing": address + "#other", "url": address + "#wrong"}), nil); err == nil {
-		if got, _ := t.await(ctx, eventWait/4, "ready", "", func(got string) bool { return strings.HasSuffix(got, "#wrong") }); strings.HasSuffix(got, "#wrong") {
+		if got, _ := t.await(ctx, timing.CheckEvent/4, "ready", "", func(got string) bool { return strings.HasSuffix(got, "#wrong") }); strings.HasSuffix(got, "#wrong") {
 			return "", unmet("a filter on a tab's URL is ignored")
 		}
 	}
@@ -189,7 +190,7 @@ func (t *trial) follow(ctx context.Context, address string) (before *handle, pag
 	if before, err = readHandle(t.tab); err != nil {
 		return nil, nil, err
 	}
-	arrived, err := poll(ctx, loadWait, func() (bool, error) {
+	arrived, err := poll(ctx, timing.CheckLoad, func() (bool, error) {
 		s, err := t.look(ctx, before, before.place)
 		page = s.page
 		return page != nil && page.url == digestOf(address), err
@@ -224,7 +225,7 @@ func (t *trial) popup(ctx context.Context) (string, error) {
 		return "", errors.Join(err, unmet("a popup that script opens is blocked"))
 	}
 	// How soon it appears is not what is checked.
-	if _, err := poll(ctx, loadWait, func() (bool, error) {
+	if _, err := poll(ctx, timing.CheckLoad, func() (bool, error) {
 		all, err := t.list(ctx, columns{})
 		return len(all.showing(digestOf(address))) > 0, err
 	}); err != nil {
@@ -252,33 +253,10 @@ func (t *trial) errorPage(ctx context.Context) (string, error) {
 	_ = listener.Close() // so its port refuses
 	return t.visit(ctx, t.address("http://"+listener.Addr().String(), "refused"), func() (string, error) {
 		isError := func(got string) bool { return strings.Contains(got, " safari-resource:") }
-		got, err := t.await(ctx, loadWait, "ready", "", isError)
+		got, err := t.await(ctx, timing.CheckLoad, "ready", "", isError)
 		if err != nil {
 			return "", err
 		}
 		return expect(isError(got), "a failed load shows as safari-resource:", "a failed load does not show as safari-resource:")
 	})
-}
-
-func (t *trial) download(ctx context.Context) (string, error) {
-	h, _, err := t.open(ctx, t.address(t.site, "download"), browser.Placement{}, unrecorded)
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(t.DownloadFolder().Path, t.token+".txt")
-	var unreadable error
-	saved, err := poll(ctx, loadWait, func() (bool, error) {
-		var content []byte
-		content, unreadable = os.ReadFile(path)
-		return string(content) == selftestPage, nil
-	})
-	_ = os.Remove(path)
-	_ = t.Close(ctx, new(h.tab())) // Safari may have closed it, and cleanUp has the last word
-	if errors.Is(unreadable, fs.ErrPermission) {
-		return "", inapplicable{fault.New(fault.Permission, "the downloads folder may not be read").
-			Then("ask the user to turn on Downloads Folder under %s in "+privacySettings+"Files and Folders, and to delete %s.txt there", responsibleApp(), t.token)}
-	}
-	seen, failure := expect(saved, "a download reaches the downloads folder unasked",
-		"no download arrived: Safari may be asking whether to allow it, or use another folder, which SAFARI_DOWNLOADS can name")
-	return seen, errors.Join(t.explain(err), failure)
 }

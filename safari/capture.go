@@ -11,15 +11,13 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"safari/cgwindow"
 	"safari/internal/browser"
 	"safari/internal/fault"
 	"safari/internal/process"
+	"safari/internal/timing"
 )
-
-const captureWait = 20 * time.Second
 
 // Capture photographs the window, which shows whichever tab is selected
 // (github.com/imshaikot/browsentic/pull/13), so it checks before and after.
@@ -103,10 +101,10 @@ func (a *adapter) screencapture(ctx context.Context, id cgwindow.ID) (image.Imag
 	}
 	defer group.Stop()
 	path := filepath.Join(group.Folder(), "window.png")
-	ctx, cancel := context.WithTimeout(ctx, captureWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.Capture)
 	defer cancel()
 	command := exec.CommandContext(ctx, a.mac.Screencapture, "-x", "-o", "-tpng", "-l"+strconv.FormatUint(uint64(id), 10), path)
-	command.Env, command.WaitDelay = []string{"PATH=/usr/bin:/bin", "HOME=" + os.Getenv("HOME")}, time.Second
+	command.Env, command.WaitDelay = []string{"PATH=/usr/bin:/bin", "HOME=" + os.Getenv("HOME")}, timing.Drain
 	output, err := command.CombinedOutput()
 	if ctx.Err() != nil {
 		return nil, a.explain(ctx.Err())

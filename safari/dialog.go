@@ -8,6 +8,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // dialog is a page's alert, confirm or prompt in the Accessibility tree: a group
@@ -80,7 +81,7 @@ func (a *adapter) withDialog(ctx context.Context, tab *browser.Tab, work func(*h
 				return a.keptChanging()
 			}
 			var open *dialog
-			_, err := eventually(ctx, settleWait/2, func() (found bool, err error) {
+			_, err := eventually(ctx, timing.SafariChange/2, func() (found bool, err error) {
 				open, err = a.readDialog(ctx, h)
 				return open != nil, err
 			})
@@ -211,11 +212,11 @@ func (a *adapter) enter(ctx context.Context, h *handle, open *dialog, text strin
 	if err := a.operate(ctx, h, open, "axEnter", *open.field, args{"text": text}); err != nil {
 		return err
 	}
-	var held string
-	if err := open.window.read(ctx, "axValue", *open.field, nil, &held); err != nil {
+	var entered string
+	if err := open.window.read(ctx, "axValue", *open.field, nil, &entered); err != nil {
 		return err
 	}
-	if held != text {
+	if entered != text {
 		return fault.New(fault.NotVerified, "the dialog's field did not take the text, so the dialog was left open").
 			Then("ask the user to answer it").With(fault.None)
 	}
@@ -235,7 +236,7 @@ func (a *adapter) operate(ctx context.Context, h *handle, open *dialog, op strin
 }
 
 func (a *adapter) checkAnswered(ctx context.Context, h *handle, answered *dialog) error {
-	gone, err := eventually(ctx, settleWait, func() (bool, error) {
+	gone, err := eventually(ctx, timing.SafariChange, func() (bool, error) {
 		open, err := a.readDialog(ctx, h)
 		if fault.Is(err, fault.Stale) { // the tree changed under the walk, or the page closed itself
 			return true, nil

@@ -7,6 +7,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // maxDoctorTabs bounds how many of the user's tabs are asked for 1+1.
@@ -100,7 +101,7 @@ func (a *adapter) examineSafari(ctx context.Context) []browser.Check {
 func (a *adapter) examineScript(ctx context.Context, places []place) browser.Check {
 	const id = "javascript"
 	for _, at := range places {
-		brief, cancel := context.WithTimeout(ctx, 2*probeWait)
+		brief, cancel := context.WithTimeout(ctx, 2*timing.Probe)
 		sum, err := a.bare(brief, at, "() => String(1+1)")
 		cancel()
 		switch {

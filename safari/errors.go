@@ -107,7 +107,7 @@ func (a *adapter) describe(err error) *fault.Error {
 	case number == errNotPermitted, number == errNotYetPermitted, number == errSandboxed:
 		return automationDenied(a.name, number)
 	case number == errNotRunning, number == errConnectionLost:
-		return fault.New(fault.NotRunning, "%s is not running", a.name).Then("ask the user to open %s; if it is open, a sandbox hides it from this command", a.name)
+		return fault.New(fault.NotRunning, "%s is not running", a.name).Then("ask the user to open %s; if it is open, a sandbox hides it, and `safari setup` mends that", a.name)
 	case number == errBadParameter:
 		return fault.New(fault.Usage, "%v", err)
 	case missing(err):
@@ -137,7 +137,7 @@ func (a *adapter) explainSystem(err error, explain func(error) error) error {
 func automationDenied(target string, number int) *fault.Error {
 	if number == errSandboxed || number == errNotRunning { // no setting of macOS lifts this
 		return fault.New(fault.Permission, "macOS refused an Apple event to %s (error %d), as it does from inside a sandbox", target, number).
-			Then("ask the user to let `safari` run outside the sandbox of %s; in Claude Code, add it to sandbox.excludedCommands in the settings", responsibleApp())
+			Then(fault.LeaveSandbox)
 	}
 	return fault.New(fault.Permission, "macOS refused an Apple event to %s (error %d): Automation is not granted, or a sandbox blocks it", target, number).
 		Then("ask the user to turn on %s under %s in "+privacySettings+"Automation; if it is not listed there and no prompt appeared, have them try `safari doctor` in Terminal", target, responsibleApp())

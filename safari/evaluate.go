@@ -3,15 +3,11 @@ package safari
 import (
 	"context"
 	"errors"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// diagnosisWait is our own allowance, past the caller's deadline, for telling a
-// dialog from a slow reply: a new osascript, two listings and a probe, on a busy Mac too.
-const diagnosisWait = probeWait + 4500*time.Millisecond
 
 func (a *adapter) Evaluate(ctx context.Context, tab *browser.Tab, script browser.Script) (result string, err error) {
 	err = holding(tab, func(h *handle) error {
@@ -20,7 +16,7 @@ func (a *adapter) Evaluate(ctx context.Context, tab *browser.Tab, script browser
 		if page != nil {
 			result = page.result
 		}
-		return err
+		return a.unlessBusy(ctx, h, err)
 	})
 	return result, err
 }
@@ -132,7 +128,7 @@ func (a *adapter) afterDeadline(ctx context.Context, h *handle, ticket string, s
 // diagnose says why a deadline passed. Property reads still work while a dialog
 // blocks script (PsychQuant/safari-browser, Tests/e2e-reference-form-edges.sh).
 func (a *adapter) diagnose(ctx context.Context, h *handle, cause error) (*facts, *fault.Error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), diagnosisWait)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timing.Diagnosis)
 	defer cancel()
 	h.patient = false
 	found, err := a.search(ctx, h)
@@ -154,7 +150,7 @@ func (a *adapter) prove(ctx context.Context, h *handle) (*facts, error) {
 	defer func() { h.navigating = navigating }()
 	var page *facts
 	proved, err := eventually(ctx, loadSlack, func() (bool, error) {
-		brief, cancel := context.WithTimeout(ctx, probeWait)
+		brief, cancel := context.WithTimeout(ctx, timing.Probe)
 		defer cancel()
 		var err error
 		page, err = a.evaluate(brief, h, nothing)

@@ -5,6 +5,21 @@ import "time"
 // This file decides which tab is ours once every document that we named is
 // gone. A place alone proves nothing: the user may have closed our tab and
 // opened their bank where it was.
+//
+// The evidence is thin in these cases:
+//
+//   - The user closes our tab and opens a link in the background in its place. That tab is
+//     taken for ours if it has our site as its referrer, or arrives while we wait for a page.
+//   - If Safari paints hidden pages, we cannot tell that a tab was looked at earlier. One that
+//     the user opened on our site, that redirected to another and that they have left again
+//     can then be taken for ours.
+//   - Our tab is stale if it goes to another site by itself while the user looks at it or,
+//     during a handoff, loads with no referrer over 2 s after our last look.
+//   - An `open --window` that is killed just as its window appears leaves it open and empty.
+//   - A tab that answers no script is known only by its place and URL. That is enough to
+//     answer its dialog or close it.
+//   - A selection or a key press follows its check by one Apple event, in which the user
+//     can still switch tabs.
 
 const (
 	// watchSlack is how long after a call a load may start and still count as one
@@ -79,7 +94,8 @@ func (h *handle) evidenceFor(c candidate, match layoutMatch) (e evidence) {
 	}
 	e.hasOurMark = h.leftMarkIn(c)
 	// Had it followed our document on the same origin, it would hold our mark and not another.
-	if !c.newcomer || c.page.marked && c.page.origin == h.Origin {
+	markedByAnother := c.page.marked && c.page.origin == h.Origin && (!h.Unfinished || c.page.mark < 0)
+	if !c.newcomer || markedByAnother {
 		return e
 	}
 	e.inOurPlace = c.at == h.place && match >= noTabMoved

@@ -27,6 +27,8 @@ func TestOnlyEvidenceMakesASuccessor(t *testing.T) {
 	killed, unseen, painting := opening, clicking, idle
 	killed.navigating, killed.Until = false, killed.From
 	unseen.Unseen, painting.PaintsHidden = true, true
+	unfinished := clicking
+	unfinished.Nonces, unfinished.Unfinished = []string{"a", "b"}, true
 	page := func(f facts) facts {
 		f.kind, f.mark = sitePage, f.mark-1
 		if f.entry == "" {
@@ -45,6 +47,8 @@ func TestOnlyEvidenceMakesASuccessor(t *testing.T) {
 		"a twin, just after a click":     {justClicked, facts{origin: ours, history: 2, loadStart: at - second + 1}, allTabsUnchanged, false},
 		"a twin, during a click":         {clicking, facts{origin: ours, history: 2, loadStart: at}, allTabsUnchanged, false},
 		"a popup with an older mark":     {idle, facts{origin: ours, mark: 2, marked: true, referrer: ours, history: 1, loadStart: at}, allTabsUnchanged, false},
+		"a link from an unfinished page": {unfinished, facts{origin: ours, mark: 2, marked: true, referrer: ours, history: 2, loadStart: at}, allTabsUnchanged, true},
+		"another's tab, in its place":    {unfinished, facts{origin: ours, marked: true, referrer: ours, history: 2, loadStart: at}, allTabsUnchanged, false},
 		"a popup without one":            {justClicked, facts{origin: ours, referrer: ours, history: 1, loadStart: at - second}, allTabsUnchanged, false},
 		"a popup with our mark":          {idle, facts{origin: ours, mark: 1, history: 1, opener: true}, allTabsUnchanged, false},
 		"an early popup elsewhere":       {idle, facts{origin: bank, referrer: ours, history: 1, loadStart: idle.From}, allTabsUnchanged, false},
@@ -127,8 +131,8 @@ func TestADamagedOrNewerHandleIsNeverGuessedAt(t *testing.T) {
 
 // What a page puts in the guard's line must not reach a stored handle.
 func FuzzFacts(f *testing.F) {
-	f.Add("true 0123456789abcdef - 1/2 site 1 2 3 1 40 navigate false -1 false 0 true true true\nresult")
-	f.Add("true https://secret.example - 1/2 site 1 2 3 1 40 navigate false -1 false 0 true true true\n")
+	f.Add("true 0123456789abcdef - 1/2 site 1 2 3 1 40 navigate false -1 false 0 true true true false\nresult")
+	f.Add("true https://secret.example - 1/2 site 1 2 3 1 40 navigate false -1 false 0 true true true false\n")
 	f.Fuzz(func(t *testing.T, reply string) {
 		if page := parseFacts(reply, now()); page != nil && page.ours {
 			h := &handle{}

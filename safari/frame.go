@@ -58,7 +58,7 @@ func checkViewport(viewport browser.Viewport) error {
 	if viewport.Width >= 1 && viewport.Height >= 1 {
 		return nil
 	}
-	return fault.New(fault.Hidden, "the page has no size").Then("run `safari tab show`").With(fault.None)
+	return fault.New(fault.Hidden, "the page has no size").Then("run `safari tab show`").Advising("tab show").With(fault.None)
 }
 
 func unplaced() *fault.Error {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"safari/internal/browser"
+	"safari/internal/timing"
 	"safari/jxa"
 )
 
@@ -30,12 +31,8 @@ var guardSource = sync.OnceValue(func() string {
 })
 
 const (
-	// probeWait is how long a tab has to answer a script that does nothing.
-	probeWait = 1500 * time.Millisecond
 	// blockedWait is the same for a tab that did not answer last time.
-	blockedWait = probeWait / 2
-	// busyWait is the same for our own tab, within the caller's deadline.
-	busyWait = 30 * time.Second
+	blockedWait = timing.Probe / 2
 	// clockSlack covers the rounding of a page's clock.
 	clockSlack = 5 * time.Millisecond
 )
@@ -94,6 +91,7 @@ type facts struct {
 	focused           bool
 	visible           bool
 	painted           bool
+	unfinished        bool // its load has not ended
 	result            string
 }
 
@@ -107,7 +105,7 @@ func parseFacts(reply string, received instant) *facts {
 	f := &facts{result: result}
 	var age int64
 	_, err := fmt.Sscan(line, &f.ours, &f.nonce, &f.ticket, &f.stamp, &f.kind, &f.origin, &f.url,
-		&f.referrer, &f.history, &age, &f.entry, &f.opener, &f.mark, &f.marked, &f.visibilityChanges, &f.focused, &f.visible, &f.painted)
+		&f.referrer, &f.history, &age, &f.entry, &f.opener, &f.mark, &f.marked, &f.visibilityChanges, &f.focused, &f.visible, &f.painted, &f.unfinished)
 	if !isNonce(f.nonce) {
 		f.nonce = ""
 	}
@@ -139,11 +137,11 @@ func (*adapter) GreetsArrivals() {}
 // events than a page needs to start. It reads nothing, and runs only in a hidden
 // page at our place whose load began after we asked for one.
 func (a *adapter) greeting(h *handle, at place) string {
-	if !h.greets || !h.loading() || at != h.place {
+	if !h.greets || a.options.Greeting == nil || !h.loading() || at != h.place {
 		return ""
 	}
 	return fmt.Sprintf(`(()=>{try{if(document.hidden&&!window.__safariAgentTab&&/^http/.test(location.protocol)&&performance.timeOrigin>=%d){%s}}catch{}})(),`,
-		h.From.plus(-clockSlack), a.options.Greeting)
+		h.From.plus(-clockSlack), a.options.Greeting())
 }
 
 // script runs head, the script's three strings and tail in whatever tab is at the place.

@@ -76,6 +76,9 @@ type handle struct {
 	// Empty says that the tab holds no site's page: it is new, blank or an error.
 	Empty bool    `json:"empty,omitempty"`
 	Seen  instant `json:"seen,omitempty"`
+	// Unfinished says that the present document was still loading. WebKit sends such a one no
+	// pagehide, so it leaves no mark. One stalled image or frame can keep it so for ever.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Unseen says that nobody has had the present document in view.
 	Unseen bool `json:"unseen,omitempty"`
 	// PaintsHidden says that an unseen document was painted all the same.
@@ -217,7 +220,7 @@ func (h *handle) bind(page *facts, sent instant) {
 		h.URL = page.url // otherwise Safari lists the address that it tried
 	}
 	h.Origin, h.History, h.Opener, h.Empty = page.origin, page.history, page.opener, page.kind != sitePage
-	h.Duplicate, h.Blocked, h.Seen = false, false, sent
+	h.Duplicate, h.Blocked, h.Seen, h.Unfinished = false, false, sent, page.unfinished
 	if h.navigating {
 		h.noteLoadCall(sent)
 	}

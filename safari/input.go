@@ -8,14 +8,11 @@ import (
 	"safari/cgwindow"
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
-const (
-	// keysAtOnce is the most that goes astray if the user takes the focus mid-text.
-	keysAtOnce = 16
-	// buttonHeld is the time between a press and its release.
-	buttonHeld = 20 * time.Millisecond
-)
+// keysAtOnce is the most that goes astray if the user takes the focus mid-text.
+const keysAtOnce = 16
 
 func (a *adapter) Input(ctx context.Context, tab *browser.Tab, input browser.Input) error {
 	if err := a.needAccessibility(); err != nil {
@@ -66,7 +63,7 @@ func (a *adapter) point(ctx context.Context, h *handle, input browser.Input) err
 	if err := server.PostMouse(cgwindow.LeftMouseDown, x, y); err != nil {
 		return noCoreGraphics(err)
 	}
-	time.Sleep(buttonHeld) // not cut short, or the button would stay down
+	time.Sleep(timing.ButtonHeld) // not cut short, or the button would stay down
 	if err := server.PostMouse(cgwindow.LeftMouseUp, x, y); err != nil {
 		return noCoreGraphics(err).With(fault.Unknown)
 	}
@@ -173,7 +170,7 @@ func (a *adapter) focusPage(ctx context.Context, h *handle) error {
 	if err != nil {
 		return err
 	}
-	focused, err := eventually(ctx, settleWait/2, func() (bool, error) {
+	focused, err := eventually(ctx, timing.SafariChange/2, func() (bool, error) {
 		page, err := a.prove(ctx, h)
 		return err == nil && page.focused, err
 	})

@@ -69,8 +69,8 @@ func keyCode(name string) (int, bool) {
 }
 
 func modifiers(key browser.Key) (using []string) {
-	for i, held := range []bool{key.Meta, key.Control, key.Alt, key.Shift} {
-		if held {
+	for i, isDown := range []bool{key.Meta, key.Control, key.Alt, key.Shift} {
+		if isDown {
 			using = append(using, []string{"command down", "control down", "option down", "shift down"}[i])
 		}
 	}

@@ -7,13 +7,8 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// settleWait is how long Safari has to show a change that it accepted.
-const settleWait = 2 * time.Second
-
-// quickLoad is kept short, as the user may be waiting to have their tab back.
-const quickLoad = 300 * time.Millisecond
 
 func (a *adapter) Open(ctx context.Context, url string) (browser.Tab, error) {
 	return a.OpenIn(ctx, url, browser.Placement{}, unrecorded)
@@ -45,7 +40,7 @@ func (a *adapter) open(ctx context.Context, url string, where browser.Placement,
 	if err != nil {
 		return nil, false, a.explain(err)
 	}
-	host, err := a.hostWindow(before, where.Profile)
+	host, err := a.windowFor(before, where)
 	if err != nil {
 		return nil, false, err
 	}
@@ -54,6 +49,9 @@ func (a *adapter) open(ctx context.Context, url string, where browser.Placement,
 	if newWindow {
 		if err := a.addWindow(ctx, h, before, host, where.Profile); err != nil {
 			return nil, false, err
+		}
+		if where.OwnWindow {
+			a.widen(ctx, h.Window, where.Width)
 		}
 	} else { // where the tab will probably be
 		h.moveTo(place{host.id, len(host.urls)}, layout{{id: host.id, urls: append(slices.Clone(host.urls), url)}})
@@ -94,7 +92,7 @@ func (a *adapter) addTab(ctx context.Context, h *handle, host window, url string
 	// Safari may report a failure and make the tab all the same, so look.
 	var after layout
 	index := -1
-	_, err = eventually(ctx, settleWait, func() (bool, error) {
+	_, err = eventually(ctx, timing.SafariChange, func() (bool, error) {
 		var err error
 		after, err = a.list(ctx, columns{current: true})
 		index = inserted(host.row(), after.window(host.id).row(), h.URL)
@@ -126,8 +124,8 @@ func (a *adapter) addTab(ctx context.Context, h *handle, host window, url string
 // cache, since the listings that follow would make us too late to wake it.
 // Whatever goes wrong here, they show.
 func (a *adapter) greetQuickPage(ctx context.Context, h *handle) {
-	for until := time.Now().Add(quickLoad); time.Now().Before(until); {
-		seen, err := a.lookFor(ctx, h, h.place, probeWait)
+	for until := time.Now().Add(timing.QuickLoad); time.Now().Before(until); {
+		seen, err := a.lookFor(ctx, h, h.place, timing.Probe)
 		if err != nil || seen.page == nil || seen.page.kind != blankPage {
 			return
 		}

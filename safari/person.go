@@ -71,7 +71,7 @@ func (a *adapter) Present(ctx context.Context, tab *browser.Tab) (giveBack func(
 		if err := a.bringWindowUp(ctx, h.Window); err != nil {
 			return err
 		}
-		return a.activateIfCovered(ctx, h, &was)
+		return a.activate(ctx, &was)
 	})
 	a.presenting = err == nil
 	if err != nil {
@@ -80,15 +80,9 @@ func (a *adapter) Present(ctx context.Context, tab *browser.Tab) (giveBack func(
 	return giveBack, nil
 }
 
-// activateIfCovered leaves the keyboard where it is if the page can be seen as it is.
-func (a *adapter) activateIfCovered(ctx context.Context, h *handle, was *focusState) error {
-	inView, err := eventually(ctx, settleWait/2, func() (bool, error) {
-		page, err := a.prove(ctx, h)
-		return page != nil && page.visible, err
-	})
-	if inView || err != nil {
-		return a.explain(err)
-	}
+// activate brings Safari to the front. That the page is visible would not do
+// instead: it says so while any corner of its window shows.
+func (a *adapter) activate(ctx context.Context, was *focusState) error {
 	if a.needAccessibility() == nil { // without it, the focus cannot be given back
 		if focus, err := a.readFocus(ctx); err == nil {
 			was.process, was.safari = focus.process, focus.safari

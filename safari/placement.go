@@ -1,6 +1,7 @@
 package safari
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // profileSeparator follows the profile's name in a window's title. AppleScript
@@ -30,6 +32,21 @@ func (a *adapter) PlacementOf(tab browser.Tab) browser.Placement {
 		return browser.Placement{}
 	}
 	return browser.Placement{OwnWindow: h.OwnWindow == h.Window, Profile: h.Profile}
+}
+
+// windowFor is the window that a new tab goes into, or whose profile a new window takes.
+func (a *adapter) windowFor(all layout, where browser.Placement) (window, error) {
+	if where.Beside == nil {
+		return a.hostWindow(all, where.Profile)
+	}
+	h, err := readHandle(*where.Beside)
+	if err != nil {
+		return window{}, err
+	}
+	if host := all.window(h.Window); len(host.urls) > 0 {
+		return host, nil
+	}
+	return window{}, fault.New(fault.Stale, "the tab's window has gone").Then(findTheTab).With(fault.None)
 }
 
 // hostWindow is the frontmost window with tabs, of the profile if one is named.
@@ -71,7 +88,7 @@ func (a *adapter) addWindow(ctx context.Context, h *handle, before layout, host 
 		return a.explainChange(err)
 	}
 	var after layout
-	made, err := eventually(ctx, settleWait, func() (bool, error) {
+	made, err := eventually(ctx, timing.SafariChange, func() (bool, error) {
 		all, err := a.list(ctx, columns{profiles: true})
 		after = slices.DeleteFunc(all, func(w window) bool { return len(w.urls) == 0 || len(before.window(w.id).urls) > 0 })
 		return len(after) == 1, err
@@ -95,6 +112,47 @@ func (a *adapter) addWindow(ctx context.Context, h *handle, before layout, host 
 	h.moveTo(place{w.id, len(w.urls) - 1}, after)
 	h.OwnWindow, h.Pinned, h.Profile = w.id, w.row()[:h.Index], w.profile
 	return nil
+}
+
+// widen gives a new window its width before the page loads. A window that keeps its own is still of use.
+func (a *adapter) widen(ctx context.Context, id windowID, width int) {
+	err := a.growWindow(ctx, id, func(now browser.Size) browser.Size {
+		return browser.Size{Width: cmp.Or(width, max(now.Width, browser.UsualWidth)) - now.Width}
+	})
+	if err != nil {
+		a.options.Log.Warn().Err(err).Msg("could not widen our window")
+	}
+}
+
+func (a *adapter) growWindow(ctx context.Context, id windowID, by func(now browser.Size) browser.Size) error {
+	frames, err := a.framing(ctx, id)
+	if err != nil {
+		return err
+	}
+	now := frames.ours.Bounds
+	more := by(browser.Size{Width: int(now.Width), Height: int(now.Height)})
+	if more == (browser.Size{}) {
+		return nil
+	}
+	bounds := args{"x": now.X, "y": now.Y, "width": now.Width + float64(more.Width), "height": now.Height + float64(more.Height)}
+	if err := a.call(ctx, "moveWindow", args{"window": id, "bounds": bounds}, nil); err != nil {
+		return a.explain(err)
+	}
+	return nil
+}
+
+// Resize changes only a window of our own.
+func (a *adapter) Resize(ctx context.Context, tab *browser.Tab, size browser.Size) (browser.Size, error) {
+	return browser.Fit(ctx, a, tab, size, func(by browser.Size) error {
+		h, err := readHandle(*tab)
+		if err != nil {
+			return err
+		}
+		if h.OwnWindow != h.Window {
+			return fault.New(fault.Unsupported, "the tab is in a window of the user's, whose size is theirs to set").Then("add --new-tab")
+		}
+		return a.growWindow(ctx, h.Window, func(browser.Size) browser.Size { return by })
+	})
 }
 
 // putBackInFront undoes a new window's appearing over the user's

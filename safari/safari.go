@@ -8,6 +8,7 @@ package safari
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"safari/cgwindow"
 	"safari/internal/browser"
 	"safari/internal/store"
+	"safari/internal/timing"
 	"safari/jxa"
 )
 
@@ -30,6 +32,9 @@ type Mac struct {
 	Processes func() []string
 	// Open is open(1), which shows an app or a pane of System Settings. If it is nil, the system's is run.
 	Open func(ctx context.Context, args ...string) error
+	// ReadDir lists a folder, and Attribute gives a file's extended attribute or nil. If they are nil, the kernel is asked.
+	ReadDir   func(path string) ([]os.DirEntry, error)
+	Attribute func(path, name string) []byte
 }
 
 // Browsers gives the adapter's factory for each value of --browser.
@@ -39,6 +44,12 @@ func Browsers(mac Mac) map[string]browser.Factory {
 	}
 	if mac.Open == nil {
 		mac.Open = systemOpen
+	}
+	if mac.ReadDir == nil {
+		mac.ReadDir = os.ReadDir
+	}
+	if mac.Attribute == nil {
+		mac.Attribute = systemAttribute
 	}
 	factory := func(name, bundle string) browser.Factory {
 		return func(options browser.Options) (browser.Adapter, error) {
@@ -54,17 +65,6 @@ func Browsers(mac Mac) map[string]browser.Factory {
 	}
 }
 
-const (
-	// promptNotice is how long the first event may take before we say that a
-	// permission prompt is the likely cause.
-	promptNotice = 2 * time.Second
-	// cleanupWait bounds putting back what we moved, after a context has ended.
-	cleanupWait = 5 * time.Second
-	// lockWait bounds the wait for another session's open, close or capture.
-	lockWait  = 60 * time.Second
-	pollEvery = 40 * time.Millisecond
-)
-
 type adapter struct {
 	mac          Mac
 	options      browser.Options
@@ -75,7 +75,7 @@ type adapter struct {
 	permitted bool
 	// presenting is set while the person has been handed our tab.
 	presenting bool
-	held       []string // the locks that we hold
+	locks      []string // those that we have taken
 	// screenIDs are the CoreGraphics windows that a move has proved ours.
 	screenIDs      map[windowID]cgwindow.ID
 	capturedHidden bool
@@ -122,7 +122,7 @@ func (a *adapter) noticePrompt(target string) (stop func()) {
 	if a.options.Notify == nil {
 		return func() {}
 	}
-	timer := time.AfterFunc(promptNotice, func() {
+	timer := time.AfterFunc(timing.PromptNotice, func() {
 		a.options.Notify("waiting for macOS: if it asks whether " + responsibleApp() + " may control " + target + ", choose Allow")
 	})
 	return func() { timer.Stop() }
@@ -140,25 +140,25 @@ func (a *adapter) lock(ctx context.Context, name string) (unlock func(), err err
 	if a.mac.System != "darwin" {
 		return nil, a.wrongHost()
 	}
-	if slices.Contains(a.held, name) {
+	if slices.Contains(a.locks, name) {
 		return func() {}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.SafariLock)
 	defer cancel()
 	release, err := store.Lock(ctx, filepath.Join(a.options.Home, name))
 	if err != nil {
 		return nil, err
 	}
-	a.held = append(a.held, name)
+	a.locks = append(a.locks, name)
 	return func() {
-		a.held = slices.DeleteFunc(a.held, func(held string) bool { return held == name })
+		a.locks = slices.DeleteFunc(a.locks, func(taken string) bool { return taken == name })
 		release()
 	}, nil
 }
 
 // afterwards is a context for cleaning up, which works when ctx has ended.
 func afterwards(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), cleanupWait)
+	return context.WithTimeout(context.WithoutCancel(ctx), timing.Cleanup)
 }
 
 func pause(ctx context.Context, length time.Duration) error {
@@ -175,10 +175,10 @@ func pause(ctx context.Context, length time.Duration) error {
 func eventually(ctx context.Context, within time.Duration, condition func() (bool, error)) (bool, error) {
 	for deadline := time.Now().Add(within); ; {
 		last := time.Now().After(deadline)
-		if held, err := condition(); held || err != nil || last {
-			return held, err
+		if isTrue, err := condition(); isTrue || err != nil || last {
+			return isTrue, err
 		}
-		if err := pause(ctx, pollEvery); err != nil {
+		if err := pause(ctx, timing.SafariPause); err != nil {
 			return false, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // maxProbes bounds how many tabs one search looks into.
@@ -118,13 +119,13 @@ func (h *handle) likelyPlaces(all layout, newcomers []place) []place {
 func (h *handle) wait(at place, all layout) time.Duration {
 	switch {
 	case at != h.place:
-		return probeWait
+		return timing.Probe
 	case h.Blocked:
 		return blockedWait
 	case h.patient && (h.matchesPlaceAndURL(all) || h.loading() && h.layoutMatch(all) >= leftTabsUnchanged):
-		return busyWait
+		return timing.OwnTabProbe
 	}
-	return probeWait
+	return timing.Probe
 }
 
 // look asks a tab for its facts, and changes nothing in it.
@@ -230,8 +231,8 @@ func (a *adapter) whySilent(ctx context.Context, h *handle, s candidate) error {
 	}
 	if all.window(h.Window).current != h.Index {
 		return fault.New(fault.Hidden, "%s runs no script in this tab while it is in the background", a.name).
-			Then("run `safari tab show`, which selects it")
+			Then("run `safari tab show`, which selects it").Advising("tab show")
 	}
 	return fault.New(fault.Unsupported, "%s runs no script in this tab; it does so on its own pages, such as the Start Page", a.name).
-		Then("run `safari open URL --new-tab`, or `safari selftest` if this is an ordinary page")
+		Then("run `safari open URL --new-tab`, or `safari selftest` if this is an ordinary page").Advising("open --new-tab")
 }

@@ -8,12 +8,15 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 var (
@@ -23,18 +26,8 @@ var (
 	selftestSteps string
 )
 
-const (
-	// stepWait bounds one request of the self-test that hangs.
-	stepWait = 20 * time.Second
-	// loadWait is how long a page has to arrive, and eventWait how long it has to
-	// notice something. Neither counts the time that Safari takes to answer us.
-	loadWait  = 10 * time.Second
-	eventWait = 2 * time.Second
-	// maxLeftovers bounds the tabs that cleaning up closes.
-	maxLeftovers = 16
-
-	pleaseReport = "paste this report into a bug report; references/verification.md says what depends on this check"
-)
+// maxLeftovers bounds the tabs that cleaning up closes.
+const maxLeftovers = 16
 
 // trial is one run of the self-test. Its addresses all hold a random token, by
 // which it finds its tabs again even when they run no script.
@@ -47,6 +40,9 @@ type trial struct {
 	checks      []browser.Check
 	// asking is told when the page is about to raise its dialog.
 	asking chan struct{}
+	// posts counts the forms that were let go. The other two say that a form or a load arrived which was stopped.
+	posts           atomic.Int32
+	escaped, loaded atomic.Bool
 }
 
 // unmet is an assumption that does not hold, and inapplicable one that cannot be tested here.
@@ -86,7 +82,7 @@ func (t *trial) serve(origin *string) (stop func(), err error) {
 		return nil, err
 	}
 	*origin = "http://" + listener.Addr().String()
-	server := &http.Server{ReadHeaderTimeout: stepWait, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := &http.Server{ReadHeaderTimeout: timing.CheckStep, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		switch {
 		case strings.HasSuffix(r.URL.Path, "/asking"):
@@ -100,9 +96,19 @@ func (t *trial) serve(origin *string) (stop func(), err error) {
 			_ = pause(r.Context(), slowRedirect)
 			http.Redirect(w, r, t.address(t.farSite(), "isolated"), http.StatusFound)
 			return
+		case strings.Contains(r.URL.Path, "/outgoing/"):
+			t.noteOutgoing(path.Base(r.URL.Path))
+			w.WriteHeader(http.StatusNoContent) // so the page stays
+			return
+		case strings.HasSuffix(r.URL.Path, "/moved-download"):
+			http.Redirect(w, r, t.address(t.other, "download"), http.StatusFound)
+			return
+		case strings.HasSuffix(r.URL.Path, "/archive"):
+			t.serveArchive(w)
+			return
 		case strings.HasSuffix(r.URL.Path, "/download"):
 			w.Header().Set("Content-Type", "text/plain")
-			w.Header().Set("Content-Disposition", "attachment; filename="+t.token+".txt")
+			w.Header().Set("Content-Disposition", "attachment; filename="+t.token+"-text.txt")
 		case strings.HasSuffix(r.URL.Path, "/isolated"):
 			w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
 		case strings.HasSuffix(r.URL.Path, "/trusted"):
@@ -139,7 +145,8 @@ func (t *trial) check(ctx context.Context, id string, test func(context.Context)
 	case errors.As(err, &skipped):
 		t.checks = append(t.checks, untested(id, skipped.Error(), fault.From(skipped.error).Next))
 	default:
-		t.checks = append(t.checks, browser.Check{ID: id, Status: browser.Failed, Seen: err.Error(), Next: pleaseReport})
+		next := "on this Mac, " + effects[id] + "; paste this report into a bug report"
+		t.checks = append(t.checks, browser.Check{ID: id, Status: browser.Failed, Seen: err.Error(), Next: next})
 	}
 	return err == nil
 }
@@ -157,7 +164,7 @@ func (t *trial) step(ctx context.Context, name, text string) (string, error) {
 }
 
 func (t *trial) stepIn(ctx context.Context, tab *browser.Tab, name, text, private string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, stepWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.CheckStep)
 	defer cancel()
 	spec, _ := json.Marshal(map[string]string{"name": name, "text": text}) // strings always marshal
 	return t.Evaluate(ctx, tab, browser.Script{Function: selftestSteps, Spec: string(spec), Private: private})
@@ -166,11 +173,11 @@ func (t *trial) stepIn(ctx context.Context, tab *browser.Tab, name, text, privat
 // poll is eventually with a clock that runs only between looks, so that a busy
 // Mac, on which each look is slow, does not fail a check.
 func poll(ctx context.Context, within time.Duration, condition func() (bool, error)) (bool, error) {
-	for ; ; within -= pollEvery {
+	for ; ; within -= timing.SafariPause {
 		if held, err := condition(); held || err != nil || within <= 0 {
 			return held, err
 		}
-		if err := pause(ctx, pollEvery); err != nil {
+		if err := pause(ctx, timing.SafariPause); err != nil {
 			return false, err
 		}
 	}
@@ -190,7 +197,7 @@ func (t *trial) awaitLoad(ctx context.Context, address string) error {
 	t.tab.Navigating = true
 	defer func() { t.tab.Navigating = false }()
 	want := "complete " + address
-	got, err := t.await(ctx, loadWait, "ready", "", func(got string) bool { return got == want })
+	got, err := t.await(ctx, timing.CheckLoad, "ready", "", func(got string) bool { return got == want })
 	if err == nil && got != want {
 		return unmet("a test page did not load in time")
 	}
@@ -222,7 +229,7 @@ func (t *trial) cleanUp(ctx context.Context, before layout) (string, error) {
 	defer unlock()
 	filtered := true
 	next := func() (done bool, err error) {
-		ctx, cancel := context.WithTimeout(ctx, stepWait)
+		ctx, cancel := context.WithTimeout(ctx, timing.CheckStep)
 		defer cancel()
 		all, err := t.list(ctx, columns{})
 		if err != nil {

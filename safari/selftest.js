@@ -34,6 +34,33 @@ function step(spec, secret) {
     },
     focus: () => field().focus(),
     typed: () => field().value,
+    post() {
+      const form = Object.assign(document.createElement("form"), { method: "post", action: `outgoing/${text}` });
+      let stack = "";
+      form.addEventListener("formdata", () => {
+        stack ||= new Error().stack ?? "";
+        if (seen) seen[text] = String(Number(seen[text] ?? 0) + 1);
+        if (text === "stopped") form.remove();
+      });
+      document.body.append(form);
+      form.submit();
+      return /^submit@\[native code\]/m.test(stack) ? "named" : "unnamed";
+    },
+    cancelLoad() {
+      /** @type {EventTarget | undefined} */
+      const navigation = /** @type {any} */ (window).navigation;
+      if (!navigation || !seen) return "absent";
+      /** @param {Event} event */
+      const cancel = (event) => {
+        event.preventDefault();
+        seen.cancelled = String(event.defaultPrevented);
+      };
+      navigation.addEventListener("navigate", cancel, { once: true });
+      return location.assign("outgoing/load");
+    },
+    spin() {
+      for (const until = Date.now() + 500; Date.now() < until; );
+    },
     confirm() {
       const request = new XMLHttpRequest();
       request.open("GET", "asking", false);

@@ -9,15 +9,11 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
-const (
-	// silence is how long a hidden tab is left alone. WebKit may suspend one that
-	// was never shown 3 s after it has loaded (NavigationState.mm).
-	silence = 10 * time.Second
-	// slowRedirect is too late for a load's start to tell that we caused it.
-	slowRedirect = 1500 * time.Millisecond
-)
+// slowRedirect is too late for a load's start to tell that we caused it.
+const slowRedirect = 1500 * time.Millisecond
 
 // hiddenTab is a tab of the self-test that is never shown.
 type hiddenTab struct {
@@ -62,7 +58,7 @@ func (t *trial) checkHidden(ctx context.Context, hidden *hiddenTab) {
 		return err
 	}
 	if hidden.obstacle == nil {
-		hidden.obstacle = errors.Join(pause(ctx, silence-time.Since(hidden.leftAt)), read())
+		hidden.obstacle = errors.Join(pause(ctx, timing.CheckSilence-time.Since(hidden.leftAt)), read())
 	}
 	check := func(id string, test func() (string, error)) {
 		t.check(ctx, id, func(context.Context) (string, error) {
@@ -74,7 +70,7 @@ func (t *trial) checkHidden(ctx context.Context, hidden *hiddenTab) {
 	}
 	check("hidden_timers", func() (string, error) {
 		silent := report
-		ticking, err := poll(ctx, loadWait, func() (bool, error) {
+		ticking, err := poll(ctx, timing.CheckLoad, func() (bool, error) {
 			err := read()
 			return report.Ticks > silent.Ticks+1, err
 		})
@@ -131,7 +127,7 @@ func (t *trial) checkOwnWindow(ctx context.Context) {
 		var inView string
 		err = t.in(new(h.tab()), func() (err error) {
 			if err = t.awaitLoad(ctx, address); err == nil {
-				inView, err = t.await(ctx, eventWait, "drawn", "", func(got string) bool { return got == "true" })
+				inView, err = t.await(ctx, timing.CheckEvent, "drawn", "", func(got string) bool { return got == "true" })
 			}
 			return err
 		})
@@ -166,6 +162,12 @@ func (t *trial) checkOwnWindow(ctx context.Context) {
 		}
 		return expect(h.Profile == front.profile, "a window's title names its profile, and a new window takes the front one's",
 			"a new window does not take the front one's profile")
+	})
+	check("window_size", func(ctx context.Context) (string, error) {
+		want := browser.Size{Width: 900, Height: 500}
+		got, err := t.Resize(ctx, new(h.tab()), want)
+		seen, failure := expect(got == want, "setting a window's bounds gives its page the size asked for", "a page asked to be "+want.String()+" is "+got.String())
+		return seen, errors.Join(err, failure)
 	})
 	check("window_move", func(ctx context.Context) (string, error) {
 		frames, err := t.framing(ctx, h.Window)

@@ -12,6 +12,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // staged runs test on the trial's tab as a screenshot or native input would.
@@ -56,6 +57,25 @@ func (t *trial) checkScreen(ctx context.Context) {
 	t.check(ctx, "accessibility_match", t.accessibilityMatch)
 	t.check(ctx, "native_pointer", t.staged(true, t.nativePointer))
 	t.check(ctx, "native_keys", t.staged(true, t.nativeKeys))
+	t.check(ctx, "comes_forward", t.comesForward)
+}
+
+// comesForward shows the tab as a handoff does.
+func (t *trial) comesForward(ctx context.Context) (seen string, err error) {
+	if err := t.needAccessibility(); err != nil { // the focus could not be given back
+		return "", inapplicable{err}
+	}
+	giveBack, err := t.Present(ctx, &t.tab)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, giveBack()) }()
+	inFront, err := poll(ctx, timing.CheckEvent, func() (inFront bool, err error) {
+		err = t.call(ctx, "frontmost", nil, &inFront)
+		return inFront, err
+	})
+	seen, failure := expect(inFront, "Safari comes to the front for a handoff", "Safari stays behind other apps during a handoff")
+	return seen, errors.Join(t.explain(err), failure)
 }
 
 // matchTitles finds the trial's window on the screen, and compares its two titles.
@@ -124,14 +144,14 @@ func (t *trial) nativePointer(ctx context.Context, viewport browser.Viewport) (s
 		_, err := fmt.Sscan(got, &trusted, &x, &y)
 		return err == nil && trusted && math.Hypot(x-input.X, y-input.Y) <= roundingSlack
 	}
-	if got, err := t.await(ctx, eventWait, "seen", "moved", onTarget); err != nil || !onTarget(got) {
+	if got, err := t.await(ctx, timing.CheckEvent, "seen", "moved", onTarget); err != nil || !onTarget(got) {
 		return "", errors.Join(err, unmet("the page did not see the pointer where it was sent"))
 	}
 	input.Kind = browser.Click
 	if err := t.Input(ctx, &t.tab, input); err != nil {
 		return "", err
 	}
-	got, err := t.await(ctx, eventWait, "seen", "clicked", func(got string) bool { return got == "true" })
+	got, err := t.await(ctx, timing.CheckEvent, "seen", "clicked", func(got string) bool { return got == "true" })
 	seen, failure := expect(got == "true", "the pointer arrives where it is sent, and its click is trusted", "the page saw no trusted click")
 	return seen, errors.Join(err, failure)
 }
@@ -146,7 +166,7 @@ func (t *trial) nativeKeys(ctx context.Context, _ browser.Viewport) (string, err
 	} else if err != nil {
 		return "", err
 	}
-	got, err := t.await(ctx, eventWait, "typed", "", func(got string) bool { return got == text })
+	got, err := t.await(ctx, timing.CheckEvent, "typed", "", func(got string) bool { return got == text })
 	seen, failure := expect(got == text, "typed text arrives exactly", "typed text was dropped or changed")
 	return seen, errors.Join(err, failure)
 }
@@ -180,7 +200,7 @@ func (t *trial) checkDialogs(ctx context.Context) {
 		if err := t.Answer(ctx, &t.tab, browser.Answer{Accept: true}); err != nil {
 			return "", err
 		}
-		got, err := t.await(ctx, eventWait, "seen", "answer", func(got string) bool { return got != "" })
+		got, err := t.await(ctx, timing.CheckEvent, "seen", "answer", func(got string) bool { return got != "" })
 		seen, failure := expect(got == "true", "the button that accepts is known", "the button that should accept did not")
 		return seen, errors.Join(err, failure)
 	})
@@ -214,7 +234,7 @@ func (t *trial) raiseDialog(ctx context.Context, question string) (string, error
 // ownDialog lets the dialog give up, since only a person can answer it.
 func (t *trial) ownDialog(ctx context.Context) (string, error) {
 	defer t.runner.Close()
-	ctx, cancel := context.WithTimeout(ctx, stepWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.CheckStep)
 	defer cancel()
 	err := t.call(ctx, "prompt", args{"text": "safari selftest is checking that it can ask you. This closes by itself.", "seconds": 1}, nil)
 	return expect(err == nil || errorNumber(err) == errUserCancelled, "a dialog of ours can be shown, and ends",

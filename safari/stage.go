@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// paintWait lets Safari draw a tab that has just been selected. No event tells.
-const paintWait = 150 * time.Millisecond
 
 // selection is a tab of ours that we selected, and the user's that it replaced.
 type selection struct {
@@ -106,7 +103,7 @@ func (a *adapter) bringUp(ctx context.Context, h *handle) (moved *selection, sil
 		return moved, silence, err
 	}
 	// A tab that Safari had unloaded starts to load now.
-	_, _ = eventually(ctx, settleWait, func() (bool, error) {
+	_, _ = eventually(ctx, timing.SafariChange, func() (bool, error) {
 		silence, err = a.locate(ctx, h)
 		return !fault.Is(silence, fault.Unsupported), nil
 	})
@@ -193,7 +190,7 @@ func (a *adapter) Stage(ctx context.Context, tab *browser.Tab, focus bool) (rest
 		case focus:
 			return a.takeFocus(ctx, h, was)
 		case moved != nil:
-			return a.explain(pause(ctx, paintWait))
+			return a.explain(pause(ctx, timing.Paint))
 		}
 		return nil
 	})
@@ -236,7 +233,7 @@ func (a *adapter) takeFocus(ctx context.Context, h *handle, was *focusState) err
 			return a.explain(err)
 		}
 	}
-	inFront, err := eventually(ctx, settleWait, func() (inFront bool, err error) {
+	inFront, err := eventually(ctx, timing.SafariChange, func() (inFront bool, err error) {
 		err = a.call(ctx, "inFront", h.with(nil), &inFront)
 		return inFront, err
 	})

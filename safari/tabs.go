@@ -3,14 +3,11 @@ package safari
 import (
 	"context"
 	"slices"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// popupWait is how long a popup has to appear and start answering.
-const popupWait = 1500 * time.Millisecond
 
 // Tabs costs four events, and one more for each known tab that is bound: a URL
 // and a place would let a twin pass for ours.
@@ -33,11 +30,11 @@ func (a *adapter) Tabs(ctx context.Context, known []browser.Tab) ([]browser.List
 	for position, w := range all {
 		for i, address := range w.urls {
 			at := place{w.id, i}
-			owner, held := owners[at]
-			if !held {
+			owner, taken := owners[at]
+			if !taken {
 				owner.index = browser.Unknown
 			}
-			if !held || owner.handle.onlyListed() {
+			if !taken || owner.handle.onlyListed() {
 				owner.handle = &handle{place: at, URL: digestOf(address), Duplicate: count[address] > 1}
 			}
 			listings = append(listings, browser.Listing{
@@ -131,7 +128,7 @@ func (a *adapter) Popups(ctx context.Context, opener *browser.Tab, urls []string
 	err = holding(opener, func(h *handle) error {
 		var all layout
 		var unread []candidate
-		_, err := eventually(ctx, popupWait, func() (bool, error) {
+		_, err := eventually(ctx, timing.SafariPopup, func() (bool, error) {
 			var err error
 			if all, err = a.list(ctx, columns{}); err != nil {
 				return false, err

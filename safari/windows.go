@@ -8,6 +8,7 @@ import (
 	"safari/cgwindow"
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 	"safari/jxa"
 )
 
@@ -210,8 +211,8 @@ func (a *adapter) whileMoved(ctx context.Context, id windowID, home cgwindow.Rec
 			err = a.explain(failure)
 		}
 	}()
-	held, err := eventually(ctx, settleWait/2, condition)
-	if err == nil && !held {
+	isTrue, err := eventually(ctx, timing.SafariChange/2, condition)
+	if err == nil && !isTrue {
 		return otherwise
 	}
 	return a.explain(err)

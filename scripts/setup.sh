@@ -72,9 +72,9 @@ peer() {
 for part in "$@"; do
   case $part in
     go) have go || stop "install Go 1.26 or later from https://go.dev/dl/, then run this again" ;;
-    browser) debian WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb fonts-dejavu-core ;;
+    browser) debian WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb fonts-dejavu-core pdftotext:poppler-utils ;;
     chromium) debian chromium:chromium ;;
-    tests) debian chromium:chromium chromedriver:chromium-driver gcc:gcc zsh:zsh fish:fish ;;
+    tests) debian chromium:chromium chromedriver:chromium-driver gcc:gcc zsh:zsh fish:fish libjs-prototype ps:procps ;;
     node) node_packages ;;
     linters)
       linter golangci-lint $golangci_version github.com/golangci/golangci-lint/v2

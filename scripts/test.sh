@@ -37,10 +37,10 @@ run() {
 status=0
 case $kind in
   all)
-    SAFARI_TEST_BROWSER=hidden run hidden -p 1 ./tests/e2e ./tests/apps "$@" &
+    SAFARI_TEST_BROWSER=hidden run hidden -p 1 ./tests/e2e/core ./tests/e2e/apps "$@" &
     hidden=$!
     # Packages start in this order, so the longest come first.
-    run all -p 2 ./tests/mac ./tests/conformance ./tests/e2e ./tests/rules ./tests/soak ./... "$@" || status=1
+    run all -p 2 ./tests/e2e/mac ./tests/contract/conformance ./tests/e2e/core ./tests/e2e/rules ./tests/tools/soak ./... "$@" || status=1
     wait $hidden || status=1
     ;;
   short) run short -short ./... "$@" || status=1 ;;
@@ -48,7 +48,7 @@ case $kind in
     [ -z "${MACSIM_FOLDER:-}" ] || macsim user open 'data:text/html,A page of the user'
     before=$(users_things)
     # One package at a time, since each keeps a window of its own in front.
-    SAFARI_TEST_BROWSER=safari run safari -p 1 ./tests/conformance ./tests/e2e ./tests/background ./tests/rules "$@" || status=1
+    SAFARI_TEST_BROWSER=safari run safari -p 1 ./tests/contract/conformance ./tests/e2e/core ./tests/e2e/background ./tests/e2e/rules "$@" || status=1
     after=$(users_things)
     if [ "$after" != "$before" ]; then
       printf "FAIL: the tests changed the user's tabs or downloads\nbefore: %s\nafter:  %s\n" "$before" "$after"

@@ -3,130 +3,77 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-type compiled struct {
-	script  string
+func esbuild(options api.BuildOptions) (api.BuildResult, error) {
+	options.Bundle, options.Charset = true, api.CharsetUTF8
+	options.Engines = []api.Engine{{Name: api.EngineSafari, Version: "16.4"}}
+	result := api.Build(options)
+	if problems := append(result.Errors, result.Warnings...); len(problems) > 0 {
+		return result, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), ""))
+	}
+	return result, nil
+}
+
+// linking leaves out the originals, which must not be rewritten with the rest.
+func linking(folder string) api.BuildOptions {
+	return api.BuildOptions{AbsWorkingDir: folder, Format: api.FormatESModule, External: []string{"*/originals.js"}, Metafile: true}
+}
+
+type linked struct {
+	code    string
 	imports map[string][]string // each module in it, and those that it imports
 }
 
-func compile(sources, entry string, plugins ...api.Plugin) (compiled, error) {
-	sources, err := filepath.Abs(sources)
+// link joins an entry and what it imports from the folder into one module.
+func link(folder, entry string) (linked, error) {
+	options := linking(folder)
+	options.Stdin = &api.StdinOptions{Contents: entry, ResolveDir: folder}
+	result, err := esbuild(options)
 	if err != nil {
-		return compiled{}, err
+		return linked{}, err
 	}
-	result := api.Build(api.BuildOptions{
-		Stdin:             &api.StdinOptions{Contents: entry, ResolveDir: sources},
-		AbsWorkingDir:     sources,
-		Inject:            []string{builtins},
-		Plugins:           plugins,
-		Bundle:            true,
-		Metafile:          true,
-		Format:            api.FormatIIFE,
-		Engines:           []api.Engine{{Name: api.EngineSafari, Version: "16.4"}},
-		Charset:           api.CharsetUTF8,
-		MinifyWhitespace:  true,
-		MinifyIdentifiers: true,
-		MinifySyntax:      true,
-	})
-	if problems := append(result.Errors, result.Warnings...); len(problems) > 0 {
-		return compiled{}, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), ""))
-	}
-	var meta struct {
-		Inputs map[string]struct {
-			Imports []struct{ Path, Original string }
-		}
-	}
-	err = json.Unmarshal([]byte(result.Metafile), &meta)
-	delete(meta.Inputs, "<stdin>")
+	meta, err := metafileOf(result)
 	imports := map[string][]string{}
 	for module, input := range meta.Inputs {
 		imports[module] = nil
 		for _, imported := range input.Imports {
-			if imported.Original != "" { // not the injected built-ins
+			if !imported.External {
 				imports[module] = append(imports[module], imported.Path)
 			}
 		}
 	}
-	return compiled{string(result.OutputFiles[0].Contents), imports}, err
+	delete(imports, "<stdin>")
+	return linked{string(result.OutputFiles[0].Contents), imports}, err
 }
 
-// builtins has no state, and each script has a copy of its own.
-const builtins = "core/builtins.js"
-
-// loan has the extension use the runtime's modules, so that their state exists once.
-type loan struct {
-	lender   map[string][]string
-	borrowed sync.Map
-}
-
-func (l *loan) plugin() api.Plugin {
-	return api.Plugin{Name: "loan", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: `\.js$`}, func(file api.OnLoadArgs) (api.OnLoadResult, error) {
-			module, err := filepath.Rel(build.InitialOptions.AbsWorkingDir, file.Path)
-			index := slices.Index(slices.Sorted(maps.Keys(l.lender)), module)
-			if index < 0 || module == builtins {
-				return api.OnLoadResult{}, err
-			}
-			l.borrowed.Store(module, true)
-			contents := fmt.Sprintf("module.exports = shared[%d]", index)
-			return api.OnLoadResult{Contents: &contents}, nil
-		})
-	}}
-}
-
-type module struct {
-	path    string
-	exports []string
-	source  string
-}
-
-// member is an export as a member of the object that is lent. What cannot be assigned to needs no getter.
-func (m module) member(name, local string) string {
-	if regexp.MustCompile(`(?m)^export (const|class|function\*?) ` + name + `\b`).MatchString(m.source) {
-		return name + ":" + local + ","
-	}
-	return fmt.Sprintf("get %s() { return %s },", name, local)
-}
-
-// modules lists the lender's modules in order, with the exports that the borrower names.
-func (l *loan) modules(sources, borrower string) (modules []module, err error) {
-	for _, path := range slices.Sorted(maps.Keys(l.lender)) {
-		next := module{path: path}
-		if _, borrowed := l.borrowed.Load(path); borrowed {
-			if next.exports, err = exportsOf(filepath.Join(sources, path)); err != nil {
-				return nil, err
-			}
-			source, err := os.ReadFile(filepath.Join(sources, path))
-			if err != nil {
-				return nil, err
-			}
-			next.source = string(source)
-			next.exports = slices.DeleteFunc(next.exports, func(name string) bool { return !strings.Contains(borrower, "."+name) })
+type metafile struct {
+	Inputs map[string]struct {
+		Imports []struct {
+			Path     string
+			External bool
 		}
-		modules = append(modules, next)
 	}
-	return modules, nil
+	Outputs map[string]struct{ Inputs map[string]struct{} }
 }
 
-func exportsOf(file string) (names []string, err error) {
-	result := api.Build(api.BuildOptions{EntryPoints: []string{file}, Format: api.FormatESModule, Metafile: true})
-	var meta struct {
-		Outputs map[string]struct{ Exports []string }
-	}
+func metafileOf(result api.BuildResult) (meta metafile, err error) {
 	err = json.Unmarshal([]byte(result.Metafile), &meta)
-	for _, output := range meta.Outputs {
-		names = output.Exports
+	return meta, err
+}
+
+// minify adds the originals to a module, and makes it statements.
+func minify(sources, module string) (string, error) {
+	result, err := esbuild(api.BuildOptions{
+		Stdin:  &api.StdinOptions{Contents: module, ResolveDir: filepath.Join(sources, "core")},
+		Format: api.FormatIIFE, MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
+	})
+	if err != nil {
+		return "", err
 	}
-	return names, err
+	return string(result.OutputFiles[0].Contents), nil
 }

@@ -11,9 +11,14 @@ import (
 	"strings"
 )
 
-// everyday names the files of ops that every document is sent. The others make
-// up the extension, which is sent to a document when it first needs one of them.
-var everyday = strings.Fields("change evaluate expect fill indicator keyboard navigation pointer query scroll snapshot")
+// A document gets the bundle in parts, each when it first needs it, and after those before it.
+// These name their files of ops. The rest make up the last part, the extension.
+var (
+	// reading is what every document is sent, in the installer.
+	reading = strings.Fields("expect indicator navigation query snapshot")
+	// changing comes with the first request that may change the document.
+	changing = strings.Fields("change evaluate fill history keyboard pointer scroll")
+)
 
 // wakerEntry is all that a hidden document needs before its own scripts run.
 const wakerEntry = `import { supplyWaker, wakeOurTab } from "./wake/wake.js"; import { Waker } from "./wake/waker.js";
@@ -43,50 +48,67 @@ func operationLists(sources string, wanted func(name string) bool) string {
 	return imports.String() + "const lists = [" + lists.String() + "];\n"
 }
 
-// runtimeEntry installs the runtime, which keeps the shared modules for the extension.
-// It does not use `import *`, whose helper trips over a page's additions to Object.prototype.
-func runtimeEntry(lists string, shared []module) string {
-	var imports, modules strings.Builder
-	for i, module := range shared {
-		modules.WriteString("{")
-		for _, name := range module.exports {
-			fmt.Fprintf(&imports, "import { %[1]s as %[1]s_%[2]d } from %[3]q;\n", name, i, "./"+module.path)
-			modules.WriteString(module.member(name, fmt.Sprintf("%s_%d", name, i)))
-		}
-		modules.WriteString("},")
+// script is one function of the bundle.
+type script struct {
+	name       string
+	parameters []string
+	guard      string   // statements that come before anything is looked up
+	module     string   // all its code, which imports nothing but the originals
+	variables  []string // imports that can change, and so arrive as functions that read them
+}
+
+// parts gives each part with its entry as its module.
+func parts(sources string) []script {
+	entry := func(code string, wanted func(name string) bool) string {
+		return operationLists(sources, wanted) + `import { addOperations, createRuntime } from "./runtime.js";` + code
 	}
-	return lists + imports.String() + `import { createRuntime } from "./runtime.js";
-		Object.defineProperty(window, key, { value: createRuntime(documentId, lists, [` + modules.String() + `]) });`
+	return []script{{
+		name: "installer", parameters: []string{"key", "documentId"}, guard: "if(window[key]||!documentId)return;const shared=[];",
+		module: entry(`addOperations(lists); Object.defineProperty(window, key, { value: createRuntime(documentId, shared, 3) });`,
+			func(name string) bool { return slices.Contains(reading, name) }),
+	}, {
+		name: "changes", parameters: []string{"shared"},
+		module: entry(`import { gateEntry } from "./gate/entry.js"; addOperations(lists, gateEntry);`,
+			func(name string) bool { return slices.Contains(changing, name) }),
+	}, {
+		name: "extension", parameters: []string{"shared"},
+		module: entry(`addOperations(lists);`,
+			func(name string) bool { return !slices.Contains(reading, name) && !slices.Contains(changing, name) }),
+	}}
 }
 
 func build(sources string) ([]byte, error) {
-	isEveryday := func(name string) bool { return slices.Contains(everyday, name) }
-	lists := operationLists(sources, isEveryday)
-	// The first pass only learns which modules the extension must borrow and not repeat.
-	runtime, err := compile(sources, runtimeEntry(lists, nil))
+	sources, err := filepath.Abs(sources)
 	if err != nil {
 		return nil, err
 	}
-	loan := &loan{lender: runtime.imports}
-	rest := operationLists(sources, func(name string) bool { return !isEveryday(name) })
-	extension, err := compile(sources, rest+"add(lists);", loan.plugin())
+	linkedParts, err := split(sources, parts(sources))
 	if err != nil {
 		return nil, err
 	}
-	shared, err := loan.modules(sources, extension.script)
+	waker, err := link(sources, wakerEntry)
 	if err != nil {
 		return nil, err
 	}
-	if runtime, err = compile(sources, runtimeEntry(lists, shared)); err != nil {
-		return nil, err
+	var scripts string
+	for _, each := range append(linkedParts, script{name: "waker", parameters: []string{"atOnce"}, module: waker.code}) {
+		function, err := each.function(sources)
+		if err != nil {
+			return nil, err
+		}
+		scripts += "\n//# " + each.name + "\n" + function
 	}
-	waker, err := compile(sources, wakerEntry)
-	if err != nil {
-		return nil, err
-	}
-	scripts := "\n//# installer\n" + `function(key,documentId){"use strict";if(window[key]||!documentId)return;` + runtime.script + "}" +
-		"\n//# extension\n" + `function(shared,add){"use strict";` + extension.script + "}" +
-		"\n//# waker\n" + `function(atOnce){"use strict";` + waker.script + "}\n"
 	sum := sha256.Sum256([]byte(scripts))
-	return fmt.Appendf(nil, "// Code generated by `go generate ./assets`; DO NOT EDIT. Version %x%s", sum[:5], scripts), nil
+	return fmt.Appendf(nil, "// Code generated by `go generate ./assets`; DO NOT EDIT. Version %x%s\n", sum[:5], scripts), nil
+}
+
+// function is the script as it is sent.
+func (s script) function(sources string) (string, error) {
+	tree, err := parseModule(s.module)
+	if err != nil {
+		return "", err
+	}
+	prelude := isolate(tree, append(s.parameters, "shared"), s.variables)
+	code, err := minify(sources, prelude+withArrows(tree))
+	return "function(" + strings.Join(s.parameters, ",") + `){"use strict";` + s.guard + code + "}", err
 }

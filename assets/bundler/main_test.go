@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dop251/goja"
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,8 +22,12 @@ import (
 // A module imports only from its own folder and those before it. The last is the runtime's.
 var folders = strings.Fields("core dom aria secrets locate wake gate change input observe memory ops .")
 
-// What every document that an action touches is sent, if it is hidden.
-const maxSentBytes = 200_000
+const (
+	// What every document is sent, if it is hidden.
+	maxSentBytes = 200_000
+	// What the first change in a document brings besides.
+	maxChangesBytes = 90_000
+)
 
 func TestTheBundleIsCurrent(t *testing.T) {
 	built, err := build("../src")
@@ -29,15 +35,18 @@ func TestTheBundleIsCurrent(t *testing.T) {
 	committed, err := os.ReadFile("../bundle.js")
 	require.NoError(t, err)
 	require.True(t, bytes.Equal(built, committed), "bundle.js is stale: run `go generate ./assets`")
-	for _, part := range []string{" Version " + assets.Version() + "\n", assets.Installer(), assets.Extension(), assets.Waker()} {
+	for _, part := range []string{" Version " + assets.Version() + "\n", assets.Installer(), assets.Changes(), assets.Extension(), assets.Waker()} {
 		assert.True(t, len(part) > 10 && bytes.Contains(built, []byte(part)))
 	}
 	assert.Less(t, len(assets.Installer())+len(assets.Waker()), maxSentBytes)
+	assert.Less(t, len(assets.Changes()), maxChangesBytes)
 }
 
 // importsOf maps each module to those that it imports.
 func importsOf(t *testing.T, sources, more string) map[string][]string {
-	all, err := compile(sources, runtimeEntry(operationLists(sources, func(string) bool { return true }), nil)+more)
+	sources, err := filepath.Abs(sources)
+	require.NoError(t, err)
+	all, err := link(sources, operationLists(sources, func(string) bool { return true })+`import "./runtime.js";`+more)
 	require.NoError(t, err)
 	return all.imports
 }
@@ -72,7 +81,7 @@ func violations(graph map[string][]string) (found []string) {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	graph := importsOf(t, "../src", wakerEntry)
+	graph := importsOf(t, "../src", `import "./gate/entry.js";`+wakerEntry)
 	require.Contains(t, graph["runtime.js"], "core/json.js")
 	assert.Empty(t, violations(graph))
 }
@@ -80,12 +89,11 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestWrongImportsAreFound(t *testing.T) {
 	sources := t.TempDir()
 	for name, text := range map[string]string{
-		"core/builtins.js": ``,
-		"runtime.js":       `import "./dom/a.js"; import "./misc/d.js"; export function createRuntime() {}`,
-		"dom/a.js":         `import "./b.js"; import "../input/c.js"`,
-		"dom/b.js":         `import "./a.js"`,
-		"input/c.js":       ``,
-		"misc/d.js":        ``,
+		"runtime.js": `import "./dom/a.js"; import "./misc/d.js"; export function createRuntime() {}`,
+		"dom/a.js":   `import "./b.js"; import "../input/c.js"`,
+		"dom/b.js":   `import "./a.js"`,
+		"input/c.js": ``,
+		"misc/d.js":  ``,
 	} {
 		require.NoError(t, os.MkdirAll(filepath.Join(sources, path.Dir(name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(sources, name), []byte(text), 0o600))
@@ -95,9 +103,52 @@ func TestWrongImportsAreFound(t *testing.T) {
 	}, violations(importsOf(t, sources, "")))
 }
 
-func TestAVariableIsLentAsItChanges(t *testing.T) {
-	lender := module{source: "export let rule;\nexport const rules = [];\nexport function* steps() {}\n"}
-	assert.Equal(t, "get rule() { return a },", lender.member("rule", "a"))
-	assert.Equal(t, "rules:b,", lender.member("rules", "b"))
-	assert.Equal(t, "steps:c,", lender.member("steps", "c"))
+// run builds a script of one module, and gives its result in an engine where the page's code has run first.
+func run(t *testing.T, page, module string) string {
+	sources, err := filepath.Abs("../src")
+	require.NoError(t, err)
+	function, err := script{parameters: []string{"done"}, module: module}.function(sources)
+	require.NoError(t, err)
+	vm := goja.New()
+	_, err = vm.RunString(`var window = globalThis, document = {}, result;
+		Function.prototype.toString = function () { return "function " + this.name + "() { [native code] }" };
+		function Element() {}
+		(` + function + `)((work) => { ` + page + `; result = work() })`)
+	require.NoError(t, err)
+	return vm.Get("result").String()
+}
+
+func TestRewritingKeepsTheMeaning(t *testing.T) {
+	for expression, want := range map[string]string{
+		`[3, 1, 2].sort().map((n) => Math.max(n, 2)).join("-").toUpperCase()`:                "2-2-3",
+		`["abc".slice(1), [1, 2].slice(1), { slice: (n) => n + 6 }.slice(1)]`:                "bc,2,7",
+		`[nothing?.trim(fail()).length, nothing?.a.b.map(fail).join(), " a"?.trim().length]`: ",,1",
+		`[new Map([[1, 2]]).get(1), new Set([1]).has(1), /b/.test("abc"), 1.25.toFixed(1)]`:  "2,true,true,1.3",
+		`Object.keys({ Map, JSON: 1 })`:                                                      "Map,JSON",
+		`((Map) => Map.get)({ get: "a parameter" })`:                                         "a parameter",
+		`Object.prototype.toString.call([]) + hoisted(...[1])`:                               "[object Array]2",
+	} {
+		module := `const nothing = window.nothing, fail = () => { throw 1 }; done(() => ` + expression + `); function hoisted(n) { return n + 1 }`
+		assert.Equal(t, want, run(t, "", module), expression)
+		assert.Equal(t, want, run(t, `for (const name of ["sort", "map", "slice"]) Array.prototype[name] = null;
+			String.prototype.slice = String.prototype.trim = Map.prototype.get = Object.keys = Math.max = Set = null`, module), expression)
+	}
+}
+
+// The rewriting goes through a second parser and its printer, which must lose nothing of any module.
+func TestParsingAndPrintingChangeNothing(t *testing.T) {
+	files, _ := filepath.Glob("../src/*/*.js")
+	require.NotEmpty(t, files)
+	normal := func(code string) string {
+		result := api.Transform(code, api.TransformOptions{MinifyWhitespace: true, MinifySyntax: true})
+		require.Empty(t, result.Errors)
+		return string(result.Code)
+	}
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		require.NoError(t, err)
+		tree, err := parseModule(string(source))
+		require.NoError(t, err, file)
+		assert.Equal(t, normal(string(source)), normal(tree.JSString()), file)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"safari/internal/actions/handoff"
 	"safari/internal/actions/input"
 	"safari/internal/actions/observe"
+	"safari/internal/actions/pdf"
 	"safari/internal/actions/read"
 	"safari/internal/actions/rules"
 	"safari/internal/actions/screenshot"
@@ -34,6 +35,7 @@ func All() command.List {
 		handoff.Actions(),
 		system.Actions(),
 		screenshot.Actions(),
+		pdf.Actions(),
 		sites.Actions(),
 		batch.Actions(),
 	)

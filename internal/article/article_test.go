@@ -40,7 +40,7 @@ func TestMarkdown(t *testing.T) {
 		"card":           {`<a href=http://a.test/><div>New</div><h3>Kettle</h3><p>Boils</p></a>`, "New\n\n### [Kettle](http://a.test/)\n\nBoils"},
 		"permalink":      {`<h2>Use<a anchor=x>¶</a></h2><a anchor=x>Top</a>`, "## Use\n\nTop"},
 		"code":           {"<p><code>a`b</code><pre><code class=language-go>x\n\n  ```\n</code></pre>", "`` a`b ``\n\n````go\nx\n\n  ```\n````"},
-		"old price":      {"<del>10</del> 8, 10<sup>3</sup>, 1<sup>st</sup>", "~~10~~ 8, 10^3, 1st"},
+		"old price":      {"~~$~~<span>~~10~~</span> 8, 10<sup>3</sup>, 1<sup>st</sup>", "~~$10~~ 8, 10^3, 1st"},
 		"boxes in a row": {"<span box=apart>1</span><span box=apart>2</span><span>3</span><span>4</span>", "1 2 34"},
 		"table":          {"<table><caption>C</caption><tr><th>a<th>b<tr><td>x|y<td><p>1<p>2</table>", "C\n\n| a | b |\n|---|---|\n| x\\|y | 1 2 |"},
 		"no header":      {"<table><tr><td>a<td>b<tr><td colspan=2>c<tr><td>d<td>e</table>", "| | |\n|---|---|\n| a | b |\n| c |  |\n| d | e |"},
@@ -204,4 +204,36 @@ func BenchmarkRead(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*elements), "ns/element")
 		})
 	}
+}
+
+func TestAReportHasOnlyItsRealColumns(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"signs, brackets and spacers": {
+			`<tr><td><td><td><td><td><td><td><td><tr><td><td colspan=7>Year<tr><td><td colspan=3>2026<td><td colspan=3>2025
+			<tr><td>Sales<td>$<td>1,200<td><td><td>$<td>(56<td>)<tr><td colspan=8><tr><td>Cost<td colspan=2>789<td><td><td colspan=2>—<td>
+			<tr><td>Margin<td colspan=2>12.5<td>%<td><td colspan=2>(3<td>)%`,
+			"|Year|Year;|2026|2025;Sales|$1,200|$(56);Cost|789|—;Margin|12.5%|(3)%",
+		},
+		"every cell in threes": {
+			`<tr><td colspan=3><td colspan=3>2026<td colspan=3><td colspan=3>2025<tr><td colspan=3>Cash<td>$<td>5<td><td colspan=3><td>$<td>6<td>
+			<tr><td colspan=3>Debt<td colspan=2>7<td><td colspan=3><td colspan=2><td>`,
+			"|2026|2025;Cash|$5|$6;Debt|7|",
+		},
+		"only spacers":     {"<tr><th>Item<th><th colspan=2>Q1<tr><td>a<td><td colspan=2>1.5<tr><td>b<td><td><td>2", "Item|Q1;a|1.5;b|2"},
+		"trailing signs":   {"<tr><th>Posten<th colspan=2>A<th colspan=2>B<tr><td>a<td>1.234,50<td>€<td>7<td>€", "Posten|A|B;a|1.234,50 €|7 €"},
+		"debit and credit": {"<tr><td>a<td>$<td>1<td><td><td><tr><td>b<td><td><td><td>$<td>2", "a|$1|;b||$2"},
+		"an amount once":   {"<tr><td>a<td>$<td>1<td>$<td>2<tr><td>Both<td colspan=4>3", "a|$1|$2;Both|3|"},
+		"a real currency":  {"<tr><th>Item<th>Currency<th>Sum<tr><td>a<td>$<td>1", "Item|Currency|Sum;a|$|1"},
+		"empty by chance":  {"<tr><th><th>Item<th>Note<th><th>Sum<th><tr><td><td>a<td><td><input><td>1<td>", "|Item|Note||Sum|;|a|||1|"},
+	} {
+		table, err := ReadTable(tree(t, "<table>"+c[0]+"</table>"))
+		require.NoError(t, err, name)
+		var rows []string
+		for _, row := range table.Rows {
+			rows = append(rows, strings.Join(row, "|"))
+		}
+		assert.Equal(t, c[1], strings.Join(rows, ";"), name)
+	}
+	report := "<table><tr><td><td colspan=2>2026<td><td colspan=2>2025<tr><td>Sales<td>$<td>1<td><td colspan=2>2</table>"
+	assert.Equal(t, "\t2026\t2025\nSales\t$1\t2", Write(tree(t, report), Text))
 }

@@ -76,8 +76,10 @@ func isAside(node *html.Node) bool {
 	return isFurniture(node) || is(node, atom.Aside) || roleOf(node) == "complementary"
 }
 
-// isNotice reports whether the page puts the node before all else.
-func isNotice(node *html.Node) bool { return roleOf(node) == "alert" || attr(node, "modal") != "" }
+// isNotice reports whether the page puts the node before all else, or its worth cannot be judged by its text.
+func isNotice(node *html.Node) bool {
+	return roleOf(node) == "alert" || attr(node, "modal") != "" || isSealedContent(node)
+}
 
 // isLeaf reports whether the node shows something by itself.
 func isLeaf(node *html.Node) bool {

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
@@ -13,8 +14,11 @@ import (
 // maxLinkText is the most text of a link around blocks that goes on one line.
 const maxLinkText = 120
 
+// strike stands around each piece of text that the page has struck out.
+const strike = "~~"
+
 // phrase writes an element within a line. Bold and italics are left out: they
-// cost tokens and seldom change the sense. Struck text does.
+// cost tokens and seldom change the sense.
 func (w *writer) phrase(node *html.Node) {
 	switch {
 	case is(node, atom.Img):
@@ -24,22 +28,35 @@ func (w *writer) phrase(node *html.Node) {
 		w.wrap(node, w.format, func(text string) string { return "^" + text })
 	case is(node, atom.Rt):
 		w.wrap(node, w.format, func(text string) string { return " (" + text + ")" })
+	case is(node, atom.Iframe) && (w.format == Markdown || isSealedContent(node)):
+		w.sealed(node)
 	case w.format == Text:
 		w.children(node)
-	case is(node, atom.Iframe):
-		if address := attr(node, "href"); strings.HasPrefix(address, "http") {
-			w.addSpace()
-			w.add(markdownLink(escapeBrackets(strings.TrimSuffix("frame: "+attr(node, "alt"), ": ")), address))
-		}
 	case is(node, atom.A) && attr(node, "href") != "" && !w.inLink:
 		w.link(node, attr(node, "href"))
 	case is(node, atom.Code, atom.Kbd, atom.Samp) && first(node, isStructure) == nil:
 		w.wrap(node, Text, codeSpan)
-	case is(node, atom.Del, atom.S):
-		w.wrap(node, w.format, func(text string) string { return "~~" + text + "~~" })
 	default:
 		w.children(node)
 	}
+}
+
+// sealed writes the sign of content that cannot be entered.
+func (w *writer) sealed(node *html.Node) {
+	kind := cmp.Or(attr(node, "sealed"), "frame")
+	name := escapeBrackets(strings.TrimSuffix(kind+": "+attr(node, "alt"), ": "))
+	if address := attr(node, "href"); strings.HasPrefix(address, "http") {
+		w.addSpace()
+		w.add(markdownLink(name, address))
+	} else if kind != "frame" {
+		w.addSpace()
+		w.add("[" + name + "]")
+	}
+}
+
+// isSealedContent tells a document or a component from a player or an advertisement.
+func isSealedContent(node *html.Node) bool {
+	return attr(node, "sealed") == "pdf" || attr(node, "sealed") == "closed component"
 }
 
 func isStructure(node *html.Node) bool { return is(node, atom.A, atom.Pre, atom.Br) }
@@ -159,6 +176,8 @@ func (w *writer) text(text string) {
 func (w *writer) add(text string) {
 	if w.space {
 		w.line = append(w.line, ' ')
+	} else if bytes.HasSuffix(w.line, []byte(strike)) && strings.HasPrefix(text, strike) {
+		w.line, text = w.line[:len(w.line)-len(strike)], text[len(strike):]
 	}
 	w.line, w.space = append(w.line, text...), false
 }

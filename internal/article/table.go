@@ -3,6 +3,7 @@ package article
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -47,7 +48,11 @@ func isCell(node *html.Node) bool { return is(node, atom.Td, atom.Th) }
 
 // isDataTable tells a table of data from one that lays a page out.
 func isDataTable(node *html.Node) bool {
-	if !is(node, atom.Table) || attr(node, "role") == "none" || first(node, tagged(atom.Table, atom.Pre)) != nil {
+	if !is(node, atom.Table) || attr(node, "role") == "none" || first(node, tagged(atom.Pre)) != nil {
+		return false
+	}
+	// A grid may draw each of its sides as a table, but a table in a cell is layout.
+	if first(node, func(inner *html.Node) bool { return isCell(inner) && first(inner, tagged(atom.Table)) != nil }) != nil {
 		return false
 	}
 	if first(node, tagged(atom.Th)) != nil {
@@ -106,6 +111,7 @@ func cellsOf(row *html.Node) []*html.Node {
 // placed is a cell with the rows and columns that it covers, ends excluded.
 type placed struct {
 	text                     string
+	blank                    bool // it has neither text nor a control
 	top, bottom, left, right int
 }
 
@@ -122,7 +128,9 @@ func place(groups [][]*html.Node, textOf func(*html.Node) string) (cells []place
 				for ; column < len(freeFrom) && freeFrom[column] > height; column++ {
 					steps++
 				}
-				at := placed{textOf(cell), height, end, column, column + min(max(number(cell, "colspan", 1), 1), maxColumnSpan)}
+				at := placed{text: textOf(cell), top: height, bottom: end, left: column}
+				at.right = column + min(max(number(cell, "colspan", 1), 1), maxColumnSpan)
+				at.blank = at.text == "" && first(cell, tagged(atom.Input, atom.Select, atom.Textarea, atom.Button, atom.A, atom.Img)) == nil
 				if span := number(cell, "rowspan", 1); span != 0 {
 					at.bottom = height + min(max(span, 1), end-height)
 				}
@@ -157,6 +165,11 @@ func layOut(table *html.Node, textOf func(*html.Node) string, asData bool) (Tabl
 	}
 	slices.Sort(columns)
 	columns = slices.Compact(columns)
+	report, isReport := asReport(cells, columns)
+	// A grid's columns are its author's, however empty.
+	if isReport = isReport && !strings.Contains(attr(table, "role"), "grid"); isReport {
+		cells, columns = report.cells, report.columns
+	}
 	cellsLeft, bytesLeft := MaxCells, MaxTableBytes
 	if !asData {
 		cellsLeft, bytesLeft = min(cellsLeft, maxGrowth*len(cells)), min(bytesLeft, maxGrowth*ownBytes)
@@ -172,7 +185,7 @@ func layOut(table *html.Node, textOf func(*html.Node) string, asData bool) (Tabl
 	for _, cell := range cells {
 		left, _ := slices.BinarySearch(columns, cell.left)
 		right := left + 1
-		if asData {
+		if asData && (!isReport || !isAmount(cell.text)) {
 			right, _ = slices.BinarySearch(columns, cell.right)
 		}
 		if bytesLeft -= (cell.bottom - cell.top) * (right - left) * (len(cell.text) + 1); bytesLeft < 0 {
@@ -187,9 +200,10 @@ func layOut(table *html.Node, textOf func(*html.Node) string, asData bool) (Tabl
 	isBlank := func(row []string) bool {
 		return !slices.ContainsFunc(row, func(cell string) bool { return cell != "" })
 	}
-	result := Table{Declared: number(table, "rowcount", 0), HasHeader: height > 0 && !isBlank(rows[0]) && isHeader(groups[0][0])}
-	result.Rows = rows
-	if !asData || len(columns) == 0 {
+	top := slices.IndexFunc(rows, func(row []string) bool { return !isBlank(row) })
+	result := Table{Rows: rows, Declared: number(table, "rowcount", 0)}
+	result.HasHeader = (top == 0 || top > 0 && isReport) && isHeader(slices.Concat(groups...)[top])
+	if !asData || isReport || len(columns) == 0 {
 		result.Rows = slices.DeleteFunc(rows, isBlank)
 	}
 	return result, nil

@@ -51,7 +51,7 @@ type Options struct {
 	Log     zerolog.Logger
 	// Greeting is statements for a hidden document that has just arrived in a tab
 	// of ours. An adapter that needs several calls to recognise one sends them with the first.
-	Greeting string
+	Greeting func() string
 	// Notify tells a waiting person why nothing is happening.
 	Notify func(message string)
 }

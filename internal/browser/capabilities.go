@@ -1,6 +1,8 @@
 package browser
 
-import "context"
+import (
+	"context"
+)
 
 // Quitter is a browser that we start, and so must stop.
 type Quitter interface {

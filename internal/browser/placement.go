@@ -6,6 +6,8 @@ import "context"
 type Placement struct {
 	OwnWindow bool   // a window that we made, behind the user's
 	Profile   string // the browser profile, as its windows' titles name it
+	Beside    *Tab   // a tab whose window, and so whose logins, the new one shares
+	Width     int    // of a window of our own, in points; if 0, UsualWidth or more
 }
 
 // Placer is a browser whose windows are the user's, and whose tabs outlive us.

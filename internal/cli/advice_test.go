@@ -8,30 +8,30 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"safari/internal/command"
+	"safari/internal/fault"
 )
 
 func TestTheNextStepIsNeverWhatHasJustFailed(t *testing.T) {
-	const typeIt = "see it with `safari get value`; `safari type` enters text key by key"
 	all := Actions()
-	for _, c := range []struct{ failed, next, want string }{
-		{"fill #a b", typeIt, typeIt},
-		{"type #a b", typeIt, "see it with `safari get value`"},
-		{"get value #a", "use `safari get text`", "use `safari get text`"},
-		{"get text #a", "use `safari get text`", "will not help"},
-		{"tab show", "run `safari tab show`, which selects it", "will not help"},
-		{"tab close", "try another address, or run `safari tab close`", "^try another address$"},
-		{"open a.test", "run `safari open URL --new-tab`", "--new-tab"},
-		{"open a.test --new-tab", "run `safari open URL --new-tab`, or `safari selftest`", "^`safari selftest`$"},
-		{"snapshot -i -s @e3", "run `safari snapshot -i` for fresh refs", "fresh refs"},
-		{"snapshot -i", "run `safari snapshot -i` for fresh refs", "will not help"},
-		{"read", "use `safari read TARGET`", "TARGET"},
-		{"doctor", "mend that, then run `safari doctor`", "mend that"},
+	newTab := fault.New(fault.Stale, "").Then("run `safari open URL --new-tab`").Advising("open --new-tab")
+	for _, c := range []struct {
+		failed  string
+		failure *fault.Error
+		want    string
+	}{
+		{"open a.test", newTab, "--new-tab"},
+		{"open a.test --new-tab", newTab, "will not help"},
+		{"snapshot -i -s @e3", fault.New(fault.Stale, ""), "fresh refs"},
+		{"snapshot -i", fault.New(fault.Stale, ""), "will not help"},
+		{"click @e3", fault.New(fault.Stale, ""), "fresh refs"},
+		{"doctor", fault.New(fault.Permission, ""), "will not help"},
+		{"doctor", fault.New(fault.Permission, "").Then("mend that, then run `safari doctor`"), "mend that"},
+		{"click @e3", fault.New(fault.Held, "").Then("run `safari send w1 --expect 'a; `safari click`, or b'`"), "a; `safari click`, or b"},
 	} {
 		request, err := all.Parse(strings.Fields(c.failed), command.Options{Session: "default", Page: 1})
 		require.NoError(t, err)
-		assert.Regexp(t, c.want, all.Advice(c.next, request), c.failed)
-		if c.failed == "type #a b" {
-			assert.Equal(t, c.want, all.Advice(c.next, request))
-		}
+		advised := all.Advise(c.failure, request)
+		assert.Contains(t, advised.Next, c.want, c.failed)
+		assert.Empty(t, advised.Advises, "it is no part of the reply")
 	}
 }

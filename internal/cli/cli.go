@@ -30,7 +30,7 @@ type program struct {
 }
 
 func (p *program) actions() command.List {
-	return slices.Concat(actions.All(), completionActions(), helpActions(), setup.Actions(mcp.GuardedTools), p.mcpActions()).ByGroup()
+	return slices.Concat(actions.All(), completionActions(), helpActions(), setup.Actions(mcp.ToolNames), p.mcpActions()).ByGroup()
 }
 
 // Actions lists every action of the command, for documents and tests.

@@ -49,7 +49,7 @@ type Action struct {
 	Example string // a whole command line
 	Kind    Kind
 	Needs   Need          // the most that a call needs; its input may ask for less
-	Timeout time.Duration // the default for --timeout, if not TargetWait
+	Timeout time.Duration // the default for --timeout, if not timing.Target
 	// AnyTab marks a change that leaves the page as it is. Like a read, it may
 	// be given a tab of the user's that the session has not chosen.
 	AnyTab bool
@@ -69,8 +69,6 @@ type Action struct {
 	NeedsOrigin bool
 	// Stdin says what the action reads from standard input, if anything.
 	Stdin string
-	// Operations are those of the page scripts that the handler may call.
-	Operations []string
 
 	// Input is the struct whose fields are the parameters: see Param.
 	Input reflect.Type

@@ -1,56 +1,27 @@
 package command
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"safari/internal/fault"
 )
 
 const noRepeat = "repeating this will not help: look at the page, or tell the user what failed"
 
-// Advice is a next step without those of its alternatives that would only run
-// the failed request again. They are parted by "; " or ", or ".
-func (l List) Advice(next string, failed Request) string {
-	if failed.Input == nil {
-		return next
+// Advise returns the failure with a next step that does not just run the failed request again.
+func (l List) Advise(failure *fault.Error, failed Request) *fault.Error {
+	if failure.Advises != "" && failed.Input != nil && l.repeats(failure.Advises, failed) {
+		return failure.Then(noRepeat)
 	}
-	var kept []string
-	for clause := range strings.SplitSeq(next, "; ") {
-		if choices := slices.DeleteFunc(strings.Split(clause, ", or "), func(choice string) bool { return l.repeats(choice, failed) }); len(choices) > 0 {
-			kept = append(kept, strings.Join(choices, ", or "))
-		}
-	}
-	return cmp.Or(strings.Join(kept, "; "), noRepeat)
+	return failure.Advising("")
 }
 
-// repeats reports whether the first command in the advice is the failed one,
-// with nothing to be done before it.
-func (l List) repeats(advice string, failed Request) bool {
-	before, rest, _ := strings.Cut(advice, "`safari ")
-	line, after, _ := strings.Cut(rest, "`")
-	if line == "" || strings.Contains(before, "then ") || strings.Contains(after, " again") {
-		return false
-	}
-	action, words, err := l.findAction(strings.Fields(line))
-	if err != nil || action.Name != failed.Action.Name {
-		return false
-	}
-	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
-	values := slices.DeleteFunc(slices.Clone(words), isFlag)
-	for _, param := range action.Params() {
-		given := param.In(failed.Input)
-		switch {
-		case !param.Positional:
-			if advised := slices.Contains(words, param.Label()) || slices.Contains(words, "-"+param.Letter); advised == given.IsZero() {
-				return false
-			}
-		case len(values) > 0:
-			isPlaceholder := values[0] == strings.ToUpper(values[0])
-			if given.IsZero() || !isPlaceholder && given.String() != values[0] {
-				return false
-			}
-			values = values[1:]
-		}
-	}
-	return true
+// repeats reports whether a command has the failed request's action and flags.
+func (l List) repeats(advised string, failed Request) bool {
+	action, flags, err := l.findAction(strings.Fields(advised))
+	return err == nil && action.Name == failed.Action.Name && !slices.ContainsFunc(action.Params(), func(param Param) bool {
+		isAdvised := slices.Contains(flags, param.Label()) || slices.Contains(flags, "-"+param.Letter)
+		return !param.Positional && isAdvised == param.In(failed.Input).IsZero()
+	})
 }

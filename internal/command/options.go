@@ -8,18 +8,11 @@ import (
 
 	"safari/internal/config"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
-const (
-	// DefaultMaxBytes caps the page content of one reply.
-	DefaultMaxBytes = 16384
-	// TargetWait is how long an action waits for its target by default.
-	TargetWait = 3 * time.Second
-	// PromptWait lets the user answer macOS's first permission prompt.
-	PromptWait = 120 * time.Second
-	// MaxTimeout bounds --timeout.
-	MaxTimeout = time.Hour
-)
+// DefaultMaxBytes caps the page content of one reply.
+const DefaultMaxBytes = 16384
 
 // Options are the flags that every action takes.
 type Options struct {
@@ -51,7 +44,7 @@ type Duration time.Duration
 // Set parses a flag's value.
 func (d *Duration) Set(text string) error {
 	value, err := time.ParseDuration(strings.ToLower(text))
-	if err != nil || value < 0 || value > MaxTimeout {
+	if err != nil || value < 0 || value > timing.MaxTimeout {
 		return fault.New(fault.Usage, "%q is not a time of up to an hour", text).Then("give it with a unit, such as 500ms or 10s")
 	}
 	*d = Duration(max(value, time.Nanosecond))

@@ -3,6 +3,8 @@ package command
 import (
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"safari/internal/fault"
 )
 
@@ -45,27 +47,9 @@ func nearest(text string, names []string) string {
 	}
 	best, fewest := "", max(2, len(text)/3)+1
 	for _, name := range names {
-		if edits := editDistance(strings.ToLower(text), name); edits < fewest {
+		if edits := levenshtein.ComputeDistance(strings.ToLower(text), name); edits < fewest {
 			best, fewest = name, edits
 		}
 	}
 	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

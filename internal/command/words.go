@@ -49,3 +49,11 @@ func SplitWords(line string) ([]string, error) {
 	}
 	return words, nil
 }
+
+// Quote makes text one word for sh, bash, zsh and fish alike. Within single quotes, fish reads a backslash.
+func Quote(text string) string {
+	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") == "" {
+		return text
+	}
+	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(text) + "'"
+}

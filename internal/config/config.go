@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,7 @@ func Home() (string, error) {
 	if home := os.Getenv("SAFARI_HOME"); home != "" {
 		return filepath.Abs(home)
 	}
-	return defaultHome()
+	return defaultHome(os.Getenv("XDG_DATA_HOME"))
 }
 
 // ClaudeFolder holds Claude Code's settings for all of a user's projects.
@@ -51,22 +52,25 @@ func ClaudeFolder() string {
 const RulesFile = "rules.yaml"
 
 // RuleFolders are those whose site rules hold: the data folder, then the default
-// one, so that setting SAFARI_HOME loosens nothing.
+// ones, so that setting SAFARI_HOME or XDG_DATA_HOME loosens nothing.
 func RuleFolders() ([]string, error) {
 	home, err := Home()
 	if err != nil {
 		return nil, err
 	}
-	if usual, err := defaultHome(); err == nil && usual != home {
-		return []string{home, usual}, nil
+	folders := []string{home}
+	for _, data := range []string{os.Getenv("XDG_DATA_HOME"), ""} {
+		if usual, err := defaultHome(data); err == nil && !slices.Contains(folders, usual) {
+			folders = append(folders, usual)
+		}
 	}
-	return []string{home}, nil
+	return folders, nil
 }
 
-func defaultHome() (string, error) {
+func defaultHome(xdgData string) (string, error) {
 	const name = "safari-agent" // "Safari" is Apple's own folder
-	if data := os.Getenv("XDG_DATA_HOME"); runtime.GOOS != "darwin" && filepath.IsAbs(data) {
-		return filepath.Join(data, name), nil
+	if runtime.GOOS != "darwin" && filepath.IsAbs(xdgData) {
+		return filepath.Join(xdgData, name), nil
 	}
 	user, err := os.UserHomeDir()
 	switch {

@@ -8,10 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
-
-	"safari/internal/fault"
-	"safari/internal/textfile"
 )
 
 // SniffBytes is how much of a file's start IsPage and AsksToSignIn want.
@@ -46,21 +42,4 @@ func AsksToSignIn(address string, page []byte) bool {
 		}
 	}
 	return false
-}
-
-// Text decodes a text file: as Unicode if it is that, else by the server's
-// charset, or as a browser would without one.
-func Text(data []byte, contentType string) (string, error) {
-	sniffed := MediaType(http.DetectContentType(data))
-	isWide := strings.Contains(strings.ToLower(contentType), "utf-16")
-	if !strings.HasPrefix(sniffed, "text/") && !isWide {
-		return "", fault.New(fault.Unsupported, "the file is neither a PDF nor text; it looks like %s", sniffed).
-			Then("save it with `safari download`")
-	}
-	if text, err := textfile.Decode(data, "the file"); err == nil {
-		return text, nil
-	}
-	encoding, _, _ := charset.DetermineEncoding(data, contentType)
-	decoded, _ := encoding.NewDecoder().Bytes(data)
-	return textfile.Decode(bytes.ReplaceAll(decoded, []byte{0}, nil), "the file")
 }

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"safari/internal/browser"
 	"safari/internal/fault"
 )
 
@@ -22,6 +24,9 @@ func TestName(t *testing.T) {
 		{`attachment; filename="March.csv"`, "link.csv", "https://a.test/x.csv", "", "March.csv"},
 		{`attachment; filename="a.pdf"; filename*=UTF-8''M%C3%A4rz.pdf`, "", "", "", "März.pdf"},
 		{`attachment; filename="MÃ¤rz.pdf"`, "", "", "", "März.pdf"},
+		{"attachment; filename=\"\u0095\\.csv\"", "", "", "", "表.csv"},
+		{"attachment; filename=\ufffd\ufffd.csv", "", "", "", "__.csv"},
+		{"attachment; filename=\ufffd\ufffd.csv", "表.csv", "", "", "表.csv"},
 		{`attachment; filename=My statement (1).pdf`, "", "", "", "My statement (1).pdf"},
 		{`attachment; filename="../../.zshrc"`, "", "", "", "zshrc"},
 		{`attachment; filename="..%2F..%2Fup.txt"`, "", "", "", "up.txt"},
@@ -30,7 +35,7 @@ func TestName(t *testing.T) {
 		{"attachment", "", "https://a.test/files/Q1%20report.pdf?x=1", "", "Q1 report.pdf"},
 		{"", "..", "https://a.test/", "application/pdf", "download.pdf"},
 	} {
-		assert.Equal(t, c.want, Name(c.disposition, c.suggested, c.address, c.kind), "%+v", c)
+		assert.Equal(t, c.want, Name(decodeHeader(c.disposition, "Shift_JIS"), c.suggested, c.address, c.kind), "%+v", c)
 	}
 }
 
@@ -53,6 +58,7 @@ func namesIn(t *testing.T, folder string) (names []string) {
 }
 
 func TestNoFileIsLostOrLeftHalfWritten(t *testing.T) {
+	t.Setenv("SAFARI_HOME", t.TempDir())
 	folder, elsewhere := t.TempDir(), filepath.Join(t.TempDir(), "kept")
 	path := filepath.Join(folder, "a.csv")
 	to, err := To(path, false)
@@ -90,6 +96,67 @@ func TestNoFileIsLostOrLeftHalfWritten(t *testing.T) {
 	assert.True(t, fault.Is(err, fault.CannotWrite), "%v", err)
 }
 
+func TestNoFileGoesWhereItWouldBeRunOrObeyed(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("SAFARI_HOME", t.TempDir())
+	save := func(path string, siteNamesIt bool) error {
+		folder, name := filepath.Split(filepath.Join(root, path))
+		require.NoError(t, os.MkdirAll(folder, 0o700))
+		to, err := To(map[bool]string{true: folder, false: folder + name}[siteNamesIt], true)
+		if err == nil {
+			_, err = to.Save(name, strings.NewReader("x"))
+		}
+		return err
+	}
+	require.NoError(t, errors.Join(os.Mkdir(root+"/.husky", 0o700), os.Symlink(root+"/.husky", root+"/innocent")))
+	for _, siteNamesIt := range []bool{false, true} {
+		for _, path := range strings.Fields(`.husky/x innocent/x hooks/pre-push .VSCode/tasks.json CLAUDE.md docs/Agents.md a.code-workspace GNUmakefile x.pth vite.config.mjs setup.py site-packages/a.py
+			Library/LaunchAgents/a.plist .github/workflows/a.yml .codex/config.toml .cursor/rules/a.pdf .some-tool/settings.json .local/bin/ls
+			.claude/worktrees/fix/CLAUDE.md .claude/worktrees/fix/.claude/settings.json .git/worktrees/fix/config`) {
+			assert.True(t, fault.Is(save(path, siteNamesIt), fault.BadPath), path)
+			assert.NoFileExists(t, filepath.Join(root, path))
+		}
+		for _, path := range strings.Fields(`README.md tasks.json hooks/use.js Library/a.pdf .github/logo.png .some-tool/a.csv .tmp4Xa/a.json .codex/worktrees/1/a.md`) {
+			assert.NoError(t, save(path, siteNamesIt), path)
+		}
+	}
+	t.Chdir(root + "/.some-tool")
+	assert.NoError(t, save(".some-tool/notes.txt", false))
+}
+
+func TestOnlyThePartOfADeadCommandIsSwept(t *testing.T) {
+	home, folder := t.TempDir(), t.TempDir()
+	t.Setenv("SAFARI_HOME", home)
+	live, remove, err := createPart(folder)
+	require.NoError(t, err)
+	// A note without its lock is what a killed command leaves.
+	const dead = partPrefix + "X" + partSuffix
+	require.NoError(t, errors.Join(os.WriteFile(filepath.Join(home, "parts", dead), []byte(folder), 0o600), os.WriteFile(filepath.Join(folder, dead), nil, 0o600)))
+	SweepParts()
+	assert.Equal(t, []string{filepath.Base(live.Name())}, namesIn(t, folder))
+	remove()
+	assert.Empty(t, namesIn(t, folder))
+	assert.Empty(t, namesIn(t, filepath.Join(home, "parts")))
+}
+
+func TestWhatShowsAFileToBeOurs(t *testing.T) {
+	own, fromPage := claim{address: "https://a.test/M%C3%A4rz#page=2"}, claim{page: "https://a.test/bills"}
+	_, tag, _ := strings.Cut(own.tagged(), "#")
+	for _, c := range []struct {
+		claim         claim
+		url, referrer string
+		want          bool
+	}{
+		{own, "https://a.test/März", "", true}, {own, "https://files.test/1#" + tag, "", true}, {own, "https://a.test/", "", true},
+		{own, "", "", false}, {own, "https://files.test/1", "", false}, {own, "https://a.test/April", "", false}, {own, "https://a.test/", "https://a.test/", false},
+		{fromPage, "https://files.test/1", "https://a.test/", true}, {fromPage, "blob:https://a.test/1", "", true},
+		{fromPage, "https://a.test/1", "https://a.test/bills?page=2", true}, {fromPage, "https://a.test/1", "https://a.test/payslips", false},
+		{fromPage, "", "", false}, {fromPage, "https://a.test/April", "", false}, {fromPage, "https://a.test/April", "https://mail.test/", false},
+	} {
+		assert.Equal(t, c.want, c.claim.covers(Arrival{Finished: true, Source: browser.FileSource{URL: c.url, Referrer: c.referrer}}), "%+v", c)
+	}
+}
+
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
@@ -102,10 +169,10 @@ func TestArrivalsKnowEachBrowsersUnfinishedFiles(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
-	arrivals, err := Arrivals(folder, since)
+	arrivals, err := Arrivals(browser.DownloadFolder{Path: folder, List: os.ReadDir}, since)
 	require.NoError(t, err)
 	assert.Equal(t, []Arrival{{Name: "chrome.zip", Bytes: 1}, {Name: "done.csv", Bytes: 3, Finished: true}, {Name: "gtk.zip", Bytes: 2}, {Name: "safari.zip", Bytes: 4}}, arrivals)
-	arrivals, err = Arrivals(folder, time.Now().Add(time.Second))
+	arrivals, err = Arrivals(browser.DownloadFolder{Path: folder, List: os.ReadDir}, time.Now().Add(time.Second))
 	require.NoError(t, err)
 	assert.Empty(t, arrivals)
 }
@@ -118,12 +185,27 @@ func TestContent(t *testing.T) {
 	assert.False(t, AsksToSignIn("https://a.test/authors/lesson", []byte("type=password")))
 
 	for kind, data := range map[string]string{
-		"text/csv": "\xef\xbb\xbfcafé\r\n", "text/plain": "caf\xe9\n", "text/csv; charset=gbk": "caf\xa8\xa6\n", "": "\xff\xfec\x00a\x00f\x00\xe9\x00\n\x00",
+		"text/csv": "\xef\xbb\xbfcafé\r\n", "text/plain": "café\n", "text/csv; charset=gbk": "caf\xa8\xa6\n", "": "\xff\xfec\x00a\x00f\x00\xe9\x00\n\x00",
 	} {
-		text, err := Text([]byte(data), kind)
+		text, err := Text([]byte(data), kind, "")
 		require.NoError(t, err, kind)
 		assert.Equal(t, "café\n", text, kind)
 	}
-	_, err := Text([]byte("PK\x03\x04\x00\x00"), "text/plain")
+	_, err := Text([]byte(strings.Repeat("a", 2000)+"caf\xe9"), "text/plain", "")
+	assert.Contains(t, fault.From(err).Next, "--encoding")
+	text, err := Text([]byte("caf\xe9"), "text/plain; charset=utf-8", "windows-1252")
+	require.NoError(t, err)
+	assert.Equal(t, "café", text)
+	_, err = Text([]byte("PK\x03\x04\x00\x00"), "text/plain", "")
 	assert.ErrorContains(t, err, "application/zip")
+}
+
+func TestALocalPathIsNoSource(t *testing.T) {
+	folder := t.TempDir()
+	for _, path := range []string{folder + "/mistyped.pdf", "/" + folder + "/a.pdf", "/etc/hosts", "~/a.pdf", "./a.pdf", "file://" + folder} {
+		assert.ErrorContains(t, new(Source).Set(path), "on this machine", path)
+	}
+	for _, source := range []string{"/", "/home", "/media/invoices/1.pdf", "/export?month=3", "//a.test/etc/hosts", "text=./a"} {
+		assert.NoError(t, new(Source).Set(source), source)
+	}
 }

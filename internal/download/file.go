@@ -1,154 +1,89 @@
 package download
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
+	"bufio"
+	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"safari/internal/fault"
-	"safari/internal/safepath"
+	"safari/internal/page"
 )
 
-// MaxBytes bounds one file.
-const MaxBytes = 1 << 30
+const (
+	// progressFrom is the size from which a person is shown progress.
+	progressFrom = 4 << 20
+	// eraseRest has a terminal erase its line from the cursor on.
+	eraseRest = "\x1b[K"
+)
 
-// anyName stands for the site's name while a folder is checked. SafeName gives no such name, so no download has it.
-const anyName = "/-download"
+// File is a download that has begun.
+type File struct {
+	io.Reader
+	Name        string // the site's, made safe
+	ContentType string
+	Size        int64 // 0 if it is not known
+	// IsPage marks a web page that the site did not offer as a file.
+	IsPage bool
 
-// Destination is where a caller wants a file: a path, or a folder in which it
-// takes the site's name.
-type Destination struct {
-	given    string
-	isFolder bool
-	force    bool
+	path  string // if the browser has saved it in the user's folder
+	saved bool   // at the caller's path
+	read  bool   // as text
 }
 
-// Saved is a whole file on the disk.
-type Saved struct {
-	Path   string
-	Bytes  int64
-	SHA256 string
+// peek returns the start of the file, and leaves it to be read.
+func (file *File) peek() ([]byte, error) {
+	buffered := bufio.NewReaderSize(file.Reader, SniffBytes)
+	file.Reader = buffered
+	start, err := buffered.Peek(SniffBytes)
+	if err == io.EOF {
+		err = nil
+	}
+	return start, err
 }
 
-// To checks a path before the site is asked for anything. With force, an
-// existing file may be replaced.
-func To(path string, force bool) (Destination, error) {
-	d := Destination{given: path, force: force, isFolder: strings.HasSuffix(path, "/") || safepath.IsFolder(path)}
-	if d.isFolder {
-		_, err := output(path + anyName)
-		return d, err
-	}
-	_, err := d.resolve("")
-	return d, err
+// pieces reads a file from the page.
+type pieces struct {
+	download       *Download
+	page           *page.Page
+	length, offset int64
+	last           page.Piece
 }
 
-// WantsPage reports whether the caller's own name for the file is a web page's.
-func (d Destination) WantsPage() bool { return !d.isFolder && IsPageName(d.given) }
-
-// IsPageName reports whether a file of this name would be a web page.
-func IsPageName(name string) bool {
-	extension := strings.ToLower(filepath.Ext(name))
-	return extension == ".html" || extension == ".htm"
-}
-
-func output(path string) (string, error) {
-	canonical, err := safepath.Output(path, false)
-	if fault.Is(err, fault.BadPath) {
-		err = fault.From(err).Then("give another path, with a file name of your own")
-	}
-	if err != nil {
-		return "", err
-	}
-	return canonical, refuseSettings(path, canonical)
-}
-
-func (d Destination) resolve(name string) (string, error) {
-	path := d.given
-	if d.isFolder {
-		path += "/" + name
-	}
-	canonical, err := output(path)
-	if err != nil {
-		return "", err
-	}
-	// The site chose the name, so it must not lead out of the folder by a link.
-	if folder, _ := output(d.given + anyName); d.isFolder && filepath.Dir(canonical) != filepath.Dir(folder) {
-		return "", fault.New(fault.BadPath, "%s is a link to another folder", path).Then("give a file name of your own")
-	}
-	if _, err := os.Lstat(canonical); err == nil && !d.force {
-		return "", exists(canonical)
-	}
-	return canonical, nil
-}
-
-func exists(path string) error {
-	return fault.New(fault.BadPath, "%s exists already", path).Then("give another path, or add --force to replace it")
-}
-
-// Save writes content, which appears at its path only once it is whole.
-func (d Destination) Save(name string, content io.Reader) (Saved, error) {
-	path, err := d.resolve(name)
-	if err != nil {
-		return Saved{}, err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".download-*.part")
-	if err != nil {
-		return Saved{}, cannotWrite(path, err)
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(file, hash), io.LimitReader(content, MaxBytes+1))
-	if err == nil && size > MaxBytes {
-		err = TooLarge()
-	}
-	if err == nil {
-		err = errors.Join(quarantine(file), file.Sync(), file.Close())
-	}
-	if err == nil {
-		err = d.publish(file.Name(), path)
-	}
-	if err != nil {
-		return Saved{}, cannotWrite(path, err)
-	}
-	return Saved{Path: path, Bytes: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
-}
-
-// publish first takes the name, so that a file made during the transfer is not replaced.
-func (d Destination) publish(temporary, path string) error {
-	if !d.force {
-		placeholder, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			return exists(path)
-		} else if err != nil {
-			return err
+func (p *pieces) Read(into []byte) (int, error) {
+	d := p.download
+	for d.extend(); len(p.last.Data) == 0; {
+		if p.last.End == "done" && p.offset >= p.length {
+			return 0, io.EOF
+		} else if p.last.End != "" {
+			return 0, d.failure(fault.New(fault.Network, "the transfer was cut after %d bytes", p.offset).Then("try again"))
 		}
-		_ = placeholder.Close()
+		var err error
+		if p.last, err = p.page.FilePiece(d.ctx, p.offset); err != nil {
+			return 0, d.failure(err)
+		}
+		p.offset += int64(len(p.last.Data))
+		d.showProgress(p.offset, p.length)
+		if len(p.last.Data) == 0 && p.last.End == "" && !d.again() {
+			return 0, d.failure(d.timedOut(fault.New(fault.Network, "the transfer stalled after %d bytes", p.offset).Then("try again")))
+		}
 	}
-	err := os.Rename(temporary, path)
-	if err != nil && !d.force {
-		_ = os.Remove(path)
-	}
-	return err
+	size := copy(into, p.last.Data)
+	p.last.Data = p.last.Data[size:]
+	return size, nil
 }
 
-// TooLarge refuses a file over MaxBytes.
-func TooLarge() error {
-	return fault.New(fault.TooLarge, "the file is over the limit of %d GiB", MaxBytes>>30).Then("ask the user to download it by hand")
-}
-
-// cannotWrite passes on a failure that already has its code, such as the source's.
-func cannotWrite(path string, err error) error {
-	if _, known := errors.AsType[*fault.Error](err); known {
-		return err
+// showProgress keeps one line up to date for a person, and erases it at the end. A total of 0 is unknown.
+func (d *Download) showProgress(done, total int64) {
+	if d.Progress == nil || done < progressFrom {
+		return
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
+	if !d.progress {
+		d.progress = true
+		d.atClose(func() { _, _ = fmt.Fprint(d.Progress, "\r"+eraseRest) })
 	}
-	return fault.New(fault.CannotWrite, "cannot write %s: %v", path, err)
+	line := fmt.Sprintf("\rreceived %d MiB", done>>20)
+	if total > 0 {
+		line += fmt.Sprintf(" of %d (%d%%)", total>>20, 100*done/total)
+	}
+	_, _ = fmt.Fprint(d.Progress, line+eraseRest)
 }

@@ -1,5 +1,3 @@
-// Package download is the part of a download that happens on this machine: its
-// name, its file, and the folder where a browser saves by itself.
 package download
 
 import (
@@ -12,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -29,7 +28,11 @@ func Name(disposition, suggested, address, contentType string) string {
 	if parsed, err := url.Parse(address); err == nil && strings.HasPrefix(parsed.Scheme, "http") {
 		inAddress = parsed.Path
 	}
-	name := cmp.Or(SafeName(nameInHeader(disposition)), SafeName(suggested))
+	inHeader := nameInHeader(disposition)
+	if strings.ContainsRune(inHeader, utf8.RuneError) && suggested != "" {
+		inHeader = "" // WebKitGTK loses the bytes of a header that is not in UTF-8
+	}
+	name := cmp.Or(SafeName(inHeader), SafeName(suggested))
 	if name != "" && path.Ext(name) != "" {
 		return name
 	}
@@ -39,11 +42,21 @@ func Name(disposition, suggested, address, contentType string) string {
 	return name
 }
 
-func nameInHeader(header string) string {
-	// A script sees each byte of a header as one character, though servers send UTF-8.
-	if raw, err := charmap.ISO8859_1.NewEncoder().String(header); err == nil && utf8.ValidString(raw) {
-		header = raw
+// decodeHeader undoes a script's seeing each byte of a header as one character. Servers send UTF-8, or their pages' charset.
+func decodeHeader(header, pageCharset string) string {
+	raw, err := charmap.ISO8859_1.NewEncoder().String(header)
+	if err != nil {
+		return header
+	} else if utf8.ValidString(raw) {
+		return raw
 	}
+	if encoding, name := charset.Lookup(pageCharset); encoding != nil && !strings.HasPrefix(name, "utf-") {
+		header, _ = encoding.NewDecoder().String(raw)
+	}
+	return header
+}
+
+func nameInHeader(header string) string {
 	_, parameters, _ := mime.ParseMediaType(header)
 	name := parameters["filename"]
 	// Browsers also take a name with spaces and no quotes.
@@ -82,9 +95,9 @@ func SafeName(name string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case !unicode.IsGraphic(r), r == utf8.RuneError:
+		case !unicode.IsGraphic(r):
 			return -1
-		case strings.ContainsRune(":*?\"<>|$`", r):
+		case strings.ContainsRune(":*?\"<>|$`", r), r == utf8.RuneError:
 			return '_'
 		}
 		return r

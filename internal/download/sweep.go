@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"safari/internal/browser"
+	"safari/internal/config"
+	"safari/internal/session"
 )
 
 // The limits of a folder where a browser of ours saves files.
@@ -15,6 +19,17 @@ const (
 	// alwaysKeptFor leaves whoever was told of a file the time to use it, however full the folder is.
 	alwaysKeptFor = 24 * time.Hour
 )
+
+// SweepSessions keeps the files of the browsers that we start from piling up.
+func SweepSessions() {
+	home, err := config.Home()
+	if err != nil {
+		return
+	}
+	for _, name := range session.Names(home) {
+		Sweep(browser.Options{Home: home, Session: name}.DownloadFolder().Path)
+	}
+}
 
 // Sweep removes the files that are past those limits, the oldest first. It is
 // never for a folder of the user's. A file that cannot be removed is left.

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"safari/internal/browser"
-	"safari/internal/command"
+	"safari/internal/download"
 	"safari/internal/fault"
-	"safari/internal/page"
 	"safari/internal/session"
+	"safari/internal/timing"
 )
-
-const selfTestLimit = 5 * time.Minute
 
 // Browser is what a handler may ask of the browser as a whole. Its methods on
 // tabs are for actions that need at least command.ASession.
@@ -40,7 +37,7 @@ func (b *Browser) shared() bool {
 
 // Doctor checks what the browser needs.
 func (b *Browser) Doctor() []browser.Check {
-	ctx, cancel := b.call.Within(command.PromptWait)
+	ctx, cancel := b.call.Within(timing.Prompt)
 	defer cancel()
 	return b.adapter.Doctor(ctx)
 }
@@ -51,7 +48,7 @@ func (b *Browser) SelfTest() ([]browser.Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := b.call.Within(selfTestLimit)
+	ctx, cancel := b.call.Within(timing.SelfTest)
 	defer cancel()
 	return tester.SelfTest(ctx)
 }
@@ -62,11 +59,11 @@ func (b *Browser) Windows() ([]browser.Window, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := b.call.Within(page.LoadWait)
+	ctx, cancel := b.call.Within(timing.Load)
 	defer cancel()
 	windows, err := lister.Windows(ctx)
 	if err == nil {
-		err = b.concealWindows(windows)
+		err = b.call.Judge.ConcealWindows(windows, func() ([]browser.Listing, error) { return b.adapter.Tabs(ctx, nil) })
 	}
 	return windows, err
 }
@@ -82,14 +79,16 @@ func (b *Browser) Quit() (closed int, err error) {
 	// First in the list, so that it runs after all that may still use the adapter.
 	outermost.deferred = slices.Insert(outermost.deferred, 0, c.runner.Close)
 
+	download.SweepParts()
 	owned := slices.DeleteFunc(slices.Clone(c.Session.Tabs), func(tab *session.Tab) bool { return !tab.Owned })
 	if quitter, ok := b.adapter.(browser.Quitter); ok {
-		ctx, cancel := context.WithTimeout(c.Ctx, page.LoadWait)
+		ctx, cancel := context.WithTimeout(c.Ctx, timing.Load)
 		defer cancel()
 		if err := quitter.Quit(ctx); err != nil {
 			return 0, err
 		}
 		c.Session.Forget(func(*session.Tab) bool { return true })
+		c.Session.HasLogins = false
 		b.sweepDownloads()
 		return len(owned), nil
 	}
@@ -111,12 +110,12 @@ func (b *Browser) close(tab *session.Tab) error {
 	if err := b.lockTab(tab.Document); err != nil {
 		return err
 	}
-	ctx, cancel := b.call.Within(page.LoadWait)
+	ctx, cancel := b.call.Within(timing.Load)
 	defer cancel()
 	if err := b.adapter.Close(ctx, &tab.Tab); err != nil {
 		return err
 	}
-	b.call.site.lost += tab.Holding
+	b.call.Judge.Closed(tab)
 	b.call.Session.Forget(func(other *session.Tab) bool { return other == tab })
 	return nil
 }

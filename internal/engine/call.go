@@ -11,9 +11,12 @@ import (
 
 	"safari/internal/command"
 	"safari/internal/config"
+	"safari/internal/consent"
 	"safari/internal/memory"
+	"safari/internal/memory/recorder"
 	"safari/internal/redact"
 	"safari/internal/session"
+	"safari/internal/timing"
 )
 
 // Call is a running action. Browser, Session and Tab are set as far as the action's Needs go.
@@ -23,6 +26,7 @@ type Call struct {
 	Log     zerolog.Logger
 	Timeout time.Duration // --timeout, or the action's default
 
+	Judge   *consent.Judge
 	Browser *Browser
 	Session *session.Session
 	Tab     *Tab
@@ -37,13 +41,15 @@ type Call struct {
 	warnings []string
 	secret   redact.Known
 	deferred []func()
-	site     siteState
+
+	showsProgress bool
+	note          *recorder.Note // set if the call is being recorded
 }
 
 // Within bounds a call to the browser by --timeout, or else by usual.
 func (c *Call) Within(usual time.Duration) (context.Context, context.CancelFunc) {
 	if c.Options.Timeout != 0 {
-		usual = max(time.Duration(c.Options.Timeout), leastPatience)
+		usual = max(time.Duration(c.Options.Timeout), timing.LeastAnswer)
 	}
 	return context.WithTimeout(c.Ctx, usual)
 }
@@ -80,4 +86,13 @@ func (c *Call) Interactive() bool { return c.runner.Interactive }
 func (c *Call) Memory() (memory.Folder, error) {
 	home, err := config.Home()
 	return memory.Folder{Path: home, Warn: c.Warn}, err
+}
+
+// ActAsChange is for the Load of a read whose flags make it scroll or click. The
+// call then has a change's rights and duties towards its tab, and a read's reply.
+func (c *Call) ActAsChange() {
+	declared, changing := c.Action, *c.Action
+	changing.Kind = command.Changes
+	c.Action = &changing
+	c.Defer(func() { c.Action = declared })
 }

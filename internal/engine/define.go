@@ -16,22 +16,11 @@ type handler func(*Call, any) (*reply.Reply, error)
 // failure fields.
 //
 // *In may have the method Validate() error, which parsing calls, and those of
-// Loader, LesserNeed and TabNamer.
+// Loader, LesserNeed and TabNamer, and of consent.WriteNamer and consent.FileTaker.
 func Define[In any](action command.Action, run func(*Call, *In) (*reply.Reply, error)) *command.Action {
 	action.Input = reflect.TypeFor[In]()
 	action.Handler = handler(func(c *Call, in any) (*reply.Reply, error) { return run(c, in.(*In)) })
 	return &action
-}
-
-// Changing declares what the actions that call Tab.Change have in common.
-func Changing(action command.Action, operations ...string) command.Action {
-	action.Needs = command.ATab
-	action.Kind = max(action.Kind, command.Changes)
-	action.Operations = append(operations, "settle", "recall", "abandon", "document")
-	if action.Kind == command.Guarded {
-		action.Operations = append(action.Operations, "aim") // for the person's approval
-	}
-	return action
 }
 
 // Loader is an input that reads standard input or checks files. That comes before

@@ -2,7 +2,7 @@ package engine
 
 import (
 	"safari/internal/browser"
-	"safari/internal/command"
+	"safari/internal/timing"
 )
 
 // AskPermission opens the place where a person mends the doctor's check with that id.
@@ -11,7 +11,7 @@ func (b *Browser) AskPermission(checkID string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := b.call.Within(command.PromptWait)
+	ctx, cancel := b.call.Within(timing.Prompt)
 	defer cancel()
 	return asker.AskPermission(ctx, checkID)
 }

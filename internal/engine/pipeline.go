@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -12,9 +13,9 @@ import (
 	"safari/internal/command"
 	"safari/internal/config"
 	"safari/internal/fault"
-	"safari/internal/page"
 	"safari/internal/reply"
 	"safari/internal/session"
+	"safari/internal/timing"
 )
 
 // run is the pipeline. Every call passes here once: from the command line or MCP,
@@ -22,17 +23,21 @@ import (
 func (c *Call) run(refusal error) *reply.Result {
 	c.started = time.Now()
 	c.Action = cmp.Or(c.Action, &command.Action{})
-	c.Timeout = cmp.Or(time.Duration(c.Options.Timeout), c.Action.Timeout, command.TargetWait)
+	c.Timeout = cmp.Or(time.Duration(c.Options.Timeout), c.Action.Timeout, timing.Target)
 	c.Log = zerolog.Nop()
 	if c.Options.Verbose {
 		c.Log = zerolog.New(c.runner.Stderr).With().Timestamp().Str("action", c.Action.Name).Logger()
 	}
 
+	c.Judge = c.newJudge()
 	out, err := c.admitAndAct(refusal)
-	err = c.gateError(err)
+	err = c.Judge.Outcome(err)
+	// Before the session is saved. A step's text may never be shown, so only the outermost call uses the news up.
+	explainsStall := c.Tab != nil && c.Tab.Page.Stalled && (c.parent != nil || c.Session.IsNews("stalled "+c.Tab.State.Document))
 	c.cleanUp()
-	c.logForPerson(err)
-	result := c.finish(out, err)
+	c.Judge.Log(err)
+	result := c.finish(out, err, explainsStall)
+	c.addNote(result)
 	c.record(result, time.Since(c.started))
 	return result
 }
@@ -40,6 +45,7 @@ func (c *Call) run(refusal error) *reply.Result {
 func (c *Call) admitAndAct(refusal error) (out *reply.Reply, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
+			c.Log.Error().Bytes("stack", debug.Stack()).Msg("panic") // without the problem, which may quote a page
 			out, err = nil, fault.New(fault.Internal, "safari failed: %v", problem).With(fault.Unknown)
 		}
 	}()
@@ -49,6 +55,10 @@ func (c *Call) admitAndAct(refusal error) (out *reply.Reply, err error) {
 	if refusal != nil {
 		return nil, fault.From(refusal).With(fault.None)
 	}
+	if c.Tab != nil && c.sequence != nil {
+		c.Tab.Page.Patient = c.sequence.Patient
+	}
+	c.takeNote()
 	return c.Action.Handler.(handler)(c, c.Input)
 }
 
@@ -90,9 +100,11 @@ func (c *Call) openSession() error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := c.Within(page.LoadWait)
+	ctx, cancel := c.Within(timing.Load)
 	defer cancel()
-	c.Session, err = session.Open(ctx, home, c.Options.Session, c.Options.Browser)
+	if c.Session, err = session.Open(ctx, home, c.Options.Session, c.Options.Browser); err == nil {
+		c.Judge.Join(c.Session)
+	}
 	return err
 }
 
@@ -103,7 +115,7 @@ func (c *Call) cleanUp() {
 	}
 	c.runner.tabLock.Release()
 	if c.Tab != nil {
-		c.Tab.Navigating = false
+		c.Tab.State.Navigating = false
 	}
 	if c.Session == nil {
 		return
@@ -122,20 +134,30 @@ const (
 )
 
 // finish adds what any reply may have to say, then redacts and caps it.
-func (c *Call) finish(out *reply.Reply, err error) *reply.Result {
+func (c *Call) finish(out *reply.Reply, err error, explainsStall bool) *reply.Result {
 	if c.Tab != nil {
 		out = c.Tab.nameDownloads(out)
 	}
-	if c.Tab != nil && c.Tab.Stalled {
-		out = cmp.Or(out, reply.New()).Set("stalled", true).Set("next", stalledNext).Note("stalled: %s", stalledNote)
-		if err == nil {
-			out.Note("next: %s", stalledNext)
-		} else if failure := fault.From(err); !strings.Contains(failure.Next, stalledNext) {
-			err = failure.Then("%s; %s", failure.Next, stalledNext)
+	if c.Tab != nil && c.Tab.Page.Printed {
+		out = cmp.Or(out, reply.New()).Set("print", true)
+		c.Warn("the page asked to print, and no print sheet was opened; `safari pdf PATH` saves the page")
+	}
+	if c.Tab != nil && c.Tab.Page.Stalled {
+		out = cmp.Or(out, reply.New()).Set("stalled", true).Set("next", stalledNext)
+		switch {
+		case !explainsStall:
+			out.Note("stalled: still")
+		case err == nil:
+			out.Note("stalled: %s", stalledNote).Note("next: %s", stalledNext)
+		default:
+			out.Note("stalled: %s", stalledNote)
+		}
+		if err != nil && !strings.Contains(fault.From(err).Next, stalledNext) {
+			err = fault.From(err).Then("%s; %s", fault.From(err).Next, stalledNext)
 		}
 	}
 	out = cmp.Or(out, reply.New())
-	c.addWrites(out)
+	c.Judge.Report(out)
 	return c.result(out, err)
 }
 

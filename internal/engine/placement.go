@@ -16,15 +16,17 @@ type Destination struct {
 	Window bool
 	// NeedsView asks for a window of our own only where tabs are hidden otherwise.
 	NeedsView bool
+	// Size, if set, is for the page. Where windows are the user's, it needs one of our own.
+	Size browser.Size
 }
 
 func (b *Browser) placement(to Destination) browser.Placement {
-	return browser.Placement{OwnWindow: to.Window || to.NeedsView, Profile: b.call.Options.Profile}
+	return browser.Placement{OwnWindow: to.Window || to.NeedsView || to.Size.Width > 0, Profile: b.call.Options.Profile, Width: to.Size.Width}
 }
 
 // reusable reports whether the tab is our own, and already where it is wanted.
 func (b *Browser) reusable(tab *Tab, to Destination) bool {
-	if tab == nil || !tab.Owned || to.NewTab {
+	if tab == nil || !tab.State.Owned || to.NewTab {
 		return false
 	}
 	placer, ok := b.adapter.(browser.Placer)
@@ -37,7 +39,7 @@ func (b *Browser) reusable(tab *Tab, to Destination) bool {
 
 // openTab adds a new tab to the session. Where tabs outlive us it is saved before
 // it is made, so that `quit` finds it even if this command is killed.
-func (b *Browser) openTab(ctx context.Context, address string, to Destination) (state *session.Tab, err error) {
+func (b *Browser) openTab(ctx context.Context, address string, where browser.Placement) (state *session.Tab, err error) {
 	s := b.call.Session
 	placer, ok := b.adapter.(browser.Placer)
 	if !ok {
@@ -47,7 +49,7 @@ func (b *Browser) openTab(ctx context.Context, address string, to Destination) (
 		}
 		return s.Add(opened, true), nil
 	}
-	opened, err := placer.OpenIn(ctx, address, b.placement(to), func(planned browser.Tab) error {
+	opened, err := placer.OpenIn(ctx, address, where, func(planned browser.Tab) error {
 		state = s.Add(planned, true)
 		return s.Save()
 	})
@@ -59,6 +61,22 @@ func (b *Browser) openTab(ctx context.Context, address string, to Destination) (
 	}
 	state.Tab = opened
 	return state, nil
+}
+
+// resize sets the size of the tab's page, if one is given.
+func (t *Tab) resize(ctx context.Context, size browser.Size) error {
+	if size.Width == 0 {
+		return nil
+	}
+	sizer, err := capability[browser.Sizer](t.browser, "--size")
+	if err != nil {
+		return err
+	}
+	got, err := sizer.Resize(ctx, t.handle(), size)
+	if err == nil && got != size {
+		t.browser.call.Warn("the page is %s: its window would not make it %s", got, size)
+	}
+	return err
 }
 
 // Window names the window that Open put the tab in, or is "" in a browser whose

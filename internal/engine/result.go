@@ -19,8 +19,7 @@ const bookmarkVersion = 1
 // result redacts and caps what the call has to say.
 func (c *Call) result(out *reply.Reply, err error) *reply.Result {
 	if err != nil {
-		failure := fault.From(err)
-		err = failure.Then("%s", c.Actions().Advice(failure.Next, c.Request))
+		err = c.Actions().Advise(fault.From(err), c.Request)
 	}
 	return reply.Finish(out, err, reply.Form{
 		Action: c.Action.Name, Reads: c.Action.Kind == command.Reads,

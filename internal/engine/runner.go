@@ -13,6 +13,7 @@ import (
 	"safari/internal/browser"
 	"safari/internal/command"
 	"safari/internal/config"
+	"safari/internal/consent"
 	"safari/internal/fault"
 	"safari/internal/page"
 	"safari/internal/reply"
@@ -29,7 +30,7 @@ type Runner struct {
 	// Interactive says that a person is watching Stderr.
 	Interactive bool
 	// AskClient, if set, asks the person through the program that we serve, and not at the terminal.
-	AskClient Asker
+	AskClient consent.Asker
 
 	adapter    browser.Adapter
 	adapterFor adapterKey
@@ -85,7 +86,7 @@ func (r *Runner) newAdapter(options command.Options, log zerolog.Logger) (browse
 	}
 	return factory(browser.Options{
 		Home: home, Session: options.Session, Headed: options.Headed, Profile: options.Profile, Log: log,
-		Greeting: page.Greeting(),
+		Greeting: page.Greeting,
 		Notify:   func(message string) { _, _ = fmt.Fprintln(r.Stderr, "safari:", message) },
 	})
 }

@@ -57,10 +57,9 @@ func (b *Browser) redactListed(listed []ListedTab) {
 		if state == nil || !state.HeldSecrets || shown.Denied {
 			continue
 		}
-		tab := b.tab(state)
-		tab.Timeout, tab.Patience = 0, leastPatience
-		if document, _, err := tab.Describe(b.call.Ctx); err == nil {
-			shown.URL, shown.Title, state.HeldSecrets = tab.URL, document.Title, tab.Page.HeldSecrets
+		tab := b.tab(state, b.call.Options.Origin)
+		if document, err := tab.glance(); err == nil {
+			shown.URL, shown.Title, state.HeldSecrets = tab.Page.URL, document.Title, tab.Page.HeldSecrets
 		} else {
 			shown.URL, shown.Title = string(command.OriginOf(shown.URL)), redact.Marker
 			b.call.Warn("%s has held a secret and does not answer, so its title and path are left out", shown.ID)
@@ -70,7 +69,7 @@ func (b *Browser) redactListed(listed []ListedTab) {
 
 // noteSecrets records for ShownTabs what the tab's page last said.
 func (t *Tab) noteSecrets() {
-	if t.URL != "" {
-		t.Tab.HeldSecrets = t.Page.HeldSecrets
+	if t.Page.URL != "" {
+		t.State.HeldSecrets = t.Page.HeldSecrets
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"safari/internal/fault"
-	"safari/internal/page"
 	"safari/internal/textfile"
+	"safari/internal/timing"
 )
 
 // ReadStdin returns standard input exactly as given, up to limit bytes.
@@ -30,7 +30,7 @@ func (c *Call) ReadStdin(limit int) ([]byte, error) {
 	select {
 	case got := <-done:
 		return got.data, got.err
-	case <-time.After(max(c.Timeout, page.LoadWait)):
+	case <-time.After(max(c.Timeout, timing.Load)):
 		return nil, fault.New(fault.Timeout, "standard input did not end").Then("pipe in %s, and close the pipe", c.Action.Stdin).With(fault.None)
 	case <-c.Ctx.Done():
 		return nil, fault.From(c.Ctx.Err()).With(fault.None)

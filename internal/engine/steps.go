@@ -12,6 +12,8 @@ import (
 // Sequence runs the steps of one call under one lock of the session, with the
 // indicator up from the first change until the call ends.
 type Sequence struct {
+	// Patient is that of each step's page.
+	Patient bool
 	parent  *Call
 	changed map[*session.Tab]bool
 }
@@ -45,7 +47,7 @@ func (c *Call) step(sequence *Sequence, origin command.Origin, words, args []str
 	options := c.Options
 	options.Origin = cmp.Or(options.Origin, origin)
 	if c.Tab != nil {
-		options.Tab = c.Tab.ID
+		options.Tab = c.Tab.State.ID
 	}
 	request, err := c.Actions().Parse(slices.Concat(words, []string{"--"}, args), options)
 	result := c.runStep(sequence, request, err)
@@ -61,11 +63,10 @@ func (c *Call) runStep(sequence *Sequence, request command.Request, refusal erro
 	step := &Call{Request: request, Ctx: c.Ctx, Session: c.Session, runner: c.runner, parent: c, sequence: sequence}
 	result := step.run(refusal)
 	if c.Action.Kind == command.Guarded { // others give each step's own result
-		c.site.fromSteps = append(c.site.fromSteps, step.site.heard...)
-		c.site.listsSent = c.site.listsSent || step.site.listsSent
+		c.Judge.Adopt(step.Judge)
 	}
 	if c.Tab != nil && step.Tab != nil {
-		c.Tab.Stalled = step.Tab.Stalled
+		c.Tab.Page.Stalled = step.Tab.Page.Stalled
 	}
 	return result
 }
@@ -77,7 +78,7 @@ func (s *Sequence) end() {
 		if c.Session.Find(state.ID) == nil {
 			continue
 		}
-		if err := c.Browser.tab(state).Tidy(c.Ctx); err != nil {
+		if err := c.Browser.tab(state, c.Options.Origin).changer.Tidy(c.Ctx); err != nil {
 			c.Warn("the indicator could not be removed from %s, and goes by itself within a minute: %v", state.ID, err)
 		}
 	}

@@ -3,21 +3,15 @@ package engine
 import (
 	"context"
 	"slices"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/command"
+	"safari/internal/consent"
+	"safari/internal/download"
 	"safari/internal/fault"
 	"safari/internal/page"
 	"safari/internal/session"
-)
-
-// How long one page call may go unanswered. On Safari this is also how long
-// an open dialog takes to be noticed.
-const (
-	usualPatience     = 5 * time.Second
-	wholePagePatience = 15 * time.Second
-	leastPatience     = 2 * time.Second
+	"safari/internal/timing"
 )
 
 // Tab is the guarded tab: the page's typed operations, the session's record of
@@ -25,38 +19,43 @@ const (
 // another origin than --origin: the page checks it in the same evaluation as each
 // operation, and the methods here ask requireOrigin first.
 type Tab struct {
-	*page.Page
-	*session.Tab
+	Page  *page.Page
+	State *session.Tab
+	// Consent tells what the tab holds, and what a guarded action would do there.
+	Consent *consent.Tab
 
 	browser   *Browser
-	downloads downloads
+	changer   page.Changer // a change must pass Change
+	downloads *download.Watch
 }
 
-func (b *Browser) tab(state *session.Tab) *Tab {
+func (b *Browser) tab(state *session.Tab, origin command.Origin) *Tab {
 	c := b.call
-	patience := usualPatience
+	patience := timing.Answer
 	switch {
 	case c.Options.Timeout != 0:
-		patience = max(c.Timeout, leastPatience)
+		patience = max(c.Timeout, timing.LeastAnswer)
 	case c.Action.WholePage:
-		patience = wholePagePatience
+		patience = timing.WholePageAnswer
 	}
 	settings := page.Config{
 		Browser: b.adapter, Tab: &state.Tab, Log: c.Log,
-		Owner: c.Session.Owner, Ours: state.Owned, NextRef: &c.Session.NextRef, Document: &state.Document,
-		Origin: string(c.Options.Origin), HoldIndicator: c.sequence != nil && c.Action.ChangesPage(),
+		Owner: c.Session.Owner, Ours: state.Owned, NextRef: &c.Session.NextRef, Document: &state.Document, Parts: &state.Parts,
+		Digests: (*page.Digests)(&c.Session.Digests),
+		Origin:  string(origin), HoldIndicator: c.sequence != nil && c.Action.ChangesPage(),
 	}
 	if b.shared() {
 		settings.Lock = b.lockTab
 	}
-	tab := &Tab{Tab: state, browser: b}
-	settings.Gate, settings.Posted = gate{c, tab}, state.Posted
-	tab.Page = page.New(settings, c.Timeout, patience)
+	tab := &Tab{State: state, Consent: c.Judge.Tab(state), browser: b}
+	settings.Gate, settings.Posted = tab.Consent, state.Posted
+	tab.Page, tab.changer = page.New(settings, c.Timeout, patience)
+	tab.Consent.Page, tab.Consent.Dialog = tab.Page, tab.Dialog
 	tab.watchDownloads()
 	return tab
 }
 
-func (t *Tab) handle() *browser.Tab { return &t.Tab.Tab }
+func (t *Tab) handle() *browser.Tab { return &t.State.Tab }
 
 // requireOrigin checks --origin by the browser's own list, since a page that is
 // hung or shows a dialog runs no script. A nil tab is on no origin.
@@ -69,7 +68,7 @@ func (b *Browser) requireOrigin(tab *Tab) error {
 	if err != nil {
 		return fault.From(err).With(fault.None)
 	}
-	if tab != nil && slices.ContainsFunc(listed, func(open ListedTab) bool { return open.ID == tab.ID && command.OriginOf(open.URL) == want }) {
+	if tab != nil && slices.ContainsFunc(listed, func(open ListedTab) bool { return open.ID == tab.State.ID && command.OriginOf(open.URL) == want }) {
 		return nil
 	}
 	return fault.New(fault.Stale, "the tab is not on %s", want).Then("check where it is with `safari tabs`").With(fault.None)
@@ -80,14 +79,14 @@ func (t *Tab) ask(do func(context.Context) error) error {
 	if err := t.browser.requireOrigin(t); err != nil {
 		return err
 	}
-	ctx, cancel := t.browser.call.Within(page.LoadWait)
+	ctx, cancel := t.browser.call.Within(timing.Load)
 	defer cancel()
 	return do(ctx)
 }
 
 // Choose makes the tab the one that the session's later commands work in.
 func (t *Tab) Choose() error {
-	return t.ask(func(context.Context) error { return t.browser.call.Session.Choose(t.Tab) })
+	return t.ask(func(context.Context) error { return t.browser.call.Session.Choose(t.State) })
 }
 
 // Show makes the tab the current one of its window.
@@ -98,10 +97,10 @@ func (t *Tab) Show() error {
 // RequireOwned refuses a step that would lose the state of a tab that the user
 // opened, unless the action is guarded.
 func (t *Tab) RequireOwned(step string) error {
-	if t.Owned || t.browser.call.Action.Kind == command.Guarded {
+	if t.State.Owned || t.browser.call.Action.Kind == command.Guarded {
 		return nil
 	}
-	return fault.New(fault.Guarded, "the user opened tab %s, and its unsaved state would be lost", t.ID).
+	return fault.New(fault.Guarded, "the user opened tab %s, and its unsaved state would be lost", t.State.ID).
 		Then("with the user's consent, run `safari discard %s` in that tab", step)
 }
 
@@ -111,18 +110,21 @@ func (t *Tab) Close() error {
 		return err
 	}
 	if t.browser.call.Action.Kind == command.Guarded {
-		if err := t.admitListed(); err != nil {
+		if err := t.admitListed(page.Acting); err != nil {
 			return err
 		}
 	}
-	return t.ask(func(context.Context) error { return t.browser.close(t.Tab) })
+	if len(t.browser.call.Judge.Grants()) > 0 { // the log must have what they let out late
+		_, _ = t.glance()
+	}
+	return t.ask(func(context.Context) error { return t.browser.close(t.State) })
 }
 
 // Dialog returns the state of the tab's alert, confirm or prompt.
 func (t *Tab) Dialog() (dialog browser.Dialog, err error) {
 	dialogs, err := capability[browser.DialogHandler](t.browser, "dialogs")
 	if err == nil {
-		err = t.admitListed()
+		err = t.admitListed(page.Describing)
 	}
 	if err != nil {
 		return dialog, err
@@ -138,7 +140,7 @@ func (t *Tab) Dialog() (dialog browser.Dialog, err error) {
 func (t *Tab) Answer(answer browser.Answer) error {
 	dialogs, err := capability[browser.DialogHandler](t.browser, "dialogs")
 	if err == nil {
-		err = t.admitListed()
+		err = t.admitListed(page.Acting)
 	}
 	if err != nil {
 		return err
@@ -160,11 +162,11 @@ func (t *Tab) Camera() (camera Camera, restore func(), err error) {
 		return nil, nil, err
 	}
 	return func(viewport browser.Viewport) ([]byte, error) {
-		ctx, cancel := c.Within(page.LoadWait)
+		ctx, cancel := c.Within(timing.Load)
 		defer cancel()
 		png, err := capturer.Capture(ctx, t.handle(), viewport)
-		if err == nil && c.DeniesAnySite() { // the tab may have moved to one meanwhile
-			_, _, err = t.Describe(ctx)
+		if err == nil && c.Judge.DeniesAnySite() { // the tab may have moved to one meanwhile
+			_, _, err = t.Page.Describe(ctx)
 		}
 		return png, err
 	}, restore, nil

@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"safari/internal/browser"
-	"safari/internal/command"
 	"safari/internal/config"
 	"safari/internal/fault"
-	"safari/internal/page"
 	"safari/internal/session"
+	"safari/internal/timing"
 )
 
 const frontTab = "front"
@@ -31,8 +30,7 @@ type ListedTab struct {
 // Tabs lists the open tabs. It gives each an id, and forgets ids that no tab has.
 func (b *Browser) Tabs() ([]ListedTab, error) {
 	c := b.call
-	all, err := c.Rules()
-	if err != nil {
+	if _, err := c.Judge.Rules(); err != nil {
 		return nil, err
 	}
 	s := c.Session
@@ -41,7 +39,7 @@ func (b *Browser) Tabs() ([]ListedTab, error) {
 	for i, tab := range known {
 		handles[i] = tab.Tab
 	}
-	ctx, cancel := c.Within(command.PromptWait)
+	ctx, cancel := c.Within(timing.Prompt)
 	defer cancel()
 	listings, err := b.adapter.Tabs(ctx, handles)
 	if err != nil {
@@ -58,10 +56,10 @@ func (b *Browser) Tabs() ([]ListedTab, error) {
 			tab.Handle = listing.Tab.Handle
 		}
 		open[tab] = true
+		shown, denied := c.Judge.Conceal(listing)
 		listed[i] = ListedTab{
-			ID: tab.ID, URL: listing.URL, Title: listing.Title, Owned: tab.Owned, Current: tab.ID == s.Current, Front: listing.Front, address: listing.URL,
+			ID: tab.ID, URL: shown.URL, Title: shown.Title, Denied: denied, Owned: tab.Owned, Current: tab.ID == s.Current, Front: listing.Front, address: listing.URL,
 		}
-		listed[i].conceal(all)
 	}
 	// The current one stays, so that the next action says what became of it.
 	s.Forget(func(tab *session.Tab) bool { return !open[tab] && tab.ID != s.Current })
@@ -126,7 +124,7 @@ func (b *Browser) enter(state *session.Tab) error {
 	if err := b.requireNoHandoff(state); err != nil {
 		return err
 	}
-	c.Tab = b.tab(state)
+	c.Tab = b.tab(state, c.Options.Origin)
 	c.Defer(c.Tab.noteSecrets)
 	if !c.Action.ChangesPage() {
 		return nil
@@ -147,7 +145,7 @@ func (b *Browser) lockTab(document string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := b.call.Within(page.LoadWait)
+	ctx, cancel := b.call.Within(timing.Load)
 	defer cancel()
 	return b.call.runner.tabLock.Hold(ctx, home, document)
 }

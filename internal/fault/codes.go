@@ -92,6 +92,12 @@ var Kinds = []Kind{
 	{Interrupted, 130, lookAgain},
 }
 
+// usualCommands are the Advises of the usual next steps.
+var usualCommands = map[Code]string{
+	Internal: "doctor", Permission: "doctor", BrowserMissing: "doctor",
+	NotFound: "snapshot -i", NotVerified: "snapshot -i", Assertion: "snapshot -i", Stale: "snapshot -i",
+}
+
 func (c Code) kind() (Kind, bool) {
 	for _, kind := range Kinds {
 		if kind.Code == c {
@@ -111,9 +117,4 @@ func (c Code) Exit() int {
 func (c Code) Valid() bool {
 	_, ok := c.kind()
 	return ok
-}
-
-func (c Code) usualNext() string {
-	kind, _ := c.kind()
-	return kind.Next
 }

@@ -25,17 +25,29 @@ type Error struct {
 	Next    string `json:"next"`
 	// Effect is empty when the failure itself says nothing about it.
 	Effect Effect `json:"effect,omitempty"`
+	// Advises is the command that Next has the agent run, without its arguments, if that could be the one that failed.
+	Advises string `json:"advises,omitempty"`
+
+	cause error
 }
 
 // New describes what was seen. The next step starts as the code's usual one.
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Next: code.usualNext()}
+	kind, _ := code.kind()
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Next: kind.Next, Advises: usualCommands[code]}
 }
 
 // Then returns a copy with a next step that fits the case.
 func (e *Error) Then(format string, args ...any) *Error {
 	changed := *e
-	changed.Next = fmt.Sprintf(format, args...)
+	changed.Next, changed.Advises = fmt.Sprintf(format, args...), ""
+	return &changed
+}
+
+// Advising returns a copy that names the command in its next step, as in "open --new-tab".
+func (e *Error) Advising(command string) *Error {
+	changed := *e
+	changed.Advises = command
 	return &changed
 }
 
@@ -48,6 +60,9 @@ func (e *Error) With(effect Effect) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
+// Unwrap gives the error that From made it of.
+func (e *Error) Unwrap() error { return e.cause }
+
 // From gives any non-nil error a code.
 func From(err error) *Error {
 	var known *Error
@@ -55,11 +70,14 @@ func From(err error) *Error {
 	case errors.As(err, &known):
 		return known
 	case errors.Is(err, context.DeadlineExceeded):
-		return New(Timeout, "the deadline passed")
+		known = New(Timeout, "the deadline passed")
 	case errors.Is(err, context.Canceled):
-		return New(Interrupted, "the action was interrupted")
+		known = New(Interrupted, "the action was interrupted")
+	default:
+		known = New(Internal, "%v", err)
 	}
-	return New(Internal, "%v", err)
+	known.cause = err
+	return known
 }
 
 // Is reports whether err has one of the codes.

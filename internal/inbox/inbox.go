@@ -12,9 +12,8 @@ import (
 	"time"
 
 	"safari/internal/store"
+	"safari/internal/timing"
 )
-
-const pause = 40 * time.Millisecond
 
 // Inbox is where a headless browser saves its downloads, on their way to the
 // session's folder. It cannot be given that folder itself: when a name is taken,
@@ -42,7 +41,7 @@ func Open(name, folder, unfinished string) (*Inbox, error) {
 		defer close(b.closed)
 		for {
 			select {
-			case <-time.After(pause):
+			case <-time.After(timing.FolderPause):
 				b.deliver()
 			case <-b.closing:
 				return

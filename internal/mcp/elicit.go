@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"safari/internal/engine"
+	"safari/internal/consent"
 )
 
 const (
@@ -17,22 +17,28 @@ const (
 	allowField            = "allow"
 )
 
-// waitingCall is a tool call that goes on while its question is with the client.
-type waitingCall struct {
-	state     string // names the open question
-	questions chan *sdk.ElicitParams
-	answers   chan *sdk.ElicitResult
-	result    chan *sdk.CallToolResult
-	cancel    context.CancelFunc
+// question is one that goes to the client as the answer to a call.
+type question struct {
+	state  string // comes back with the answer
+	form   *sdk.ElicitParams
+	answer chan *sdk.ElicitResult
+}
+
+func (q *question) asResult() *sdk.CallToolResult {
+	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{allowField: q.form}, RequestState: q.state}
 }
 
 // asker words a question as a form with one box, which is not ticked.
-func asker(call *sdk.CallToolRequest, elicit func(context.Context, *sdk.ElicitParams) (*sdk.ElicitResult, error)) engine.Asker {
-	return func(ctx context.Context, question string) (bool, error) {
+func (j *job) asker(call *sdk.CallToolRequest) consent.Asker {
+	elicit := j.elicit
+	if call.ProtocolVersion() < firstRoundTripVersion {
+		elicit = call.Session.Elicit
+	}
+	return func(ctx context.Context, text string) (bool, error) {
 		if able := call.ClientCapabilities(); able == nil || able.Elicitation == nil {
 			return false, errors.New("the MCP client offers no elicitation")
 		}
-		answer, err := elicit(ctx, &sdk.ElicitParams{Message: question, RequestedSchema: map[string]any{
+		answer, err := elicit(ctx, &sdk.ElicitParams{Message: text, RequestedSchema: map[string]any{
 			"type":       "object",
 			"properties": map[string]any{allowField: map[string]any{"type": "boolean", "title": "Allow this", "default": false}},
 		}})
@@ -40,52 +46,27 @@ func asker(call *sdk.CallToolRequest, elicit func(context.Context, *sdk.ElicitPa
 	}
 }
 
-// converse runs a call, or goes on with the one whose question this call answers.
-// Any other call ends a waiting one, as a refusal. life is the server's.
-func (s *server) converse(life, ctx context.Context, tool tool, call *sdk.CallToolRequest) *sdk.CallToolResult {
-	if call.ProtocolVersion() < firstRoundTripVersion {
-		return s.call(ctx, tool, call.Params.Arguments, asker(call, call.Session.Elicit))
-	}
-	w := s.waiting.Swap(nil)
-	if w != nil && w.state == call.Params.RequestState {
-		answer, _ := call.Params.InputResponses[allowField].(*sdk.ElicitResult)
-		w.answers <- answer
-	} else {
-		if w != nil {
-			w.answers <- nil
-			<-w.result
-		}
-		w = s.start(life, tool, call)
-	}
-	defer context.AfterFunc(ctx, w.cancel)()
-	select {
-	case result := <-w.result:
-		return result
-	case question := <-w.questions:
-		w.state = rand.Text()
-		s.waiting.Store(w)
-		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{allowField: question}, RequestState: w.state}
-	}
-}
-
-func (s *server) start(life context.Context, tool tool, call *sdk.CallToolRequest) *waitingCall {
-	ctx, cancel := context.WithCancel(life)
-	w := &waitingCall{
-		questions: make(chan *sdk.ElicitParams, 1), answers: make(chan *sdk.ElicitResult, 1),
-		result: make(chan *sdk.CallToolResult, 1), cancel: cancel,
-	}
-	ask := asker(call, func(ctx context.Context, question *sdk.ElicitParams) (*sdk.ElicitResult, error) {
-		w.questions <- question
+// elicit hands the question to the call that awaits the job, or to the next that does.
+func (j *job) elicit(ctx context.Context, form *sdk.ElicitParams) (*sdk.ElicitResult, error) {
+	q := &question{rand.Text(), form, make(chan *sdk.ElicitResult, 1)}
+	for unasked := j.questions; ; {
 		select {
-		case answer := <-w.answers:
+		case unasked <- q:
+			unasked = nil
+		case answer := <-q.answer:
 			return answer, nil
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-	})
-	go func() {
-		defer cancel()
-		w.result <- s.call(ctx, tool, call.Params.Arguments, ask)
-	}()
-	return w
+	}
+}
+
+func (j *job) isAnsweredBy(call *sdk.CallToolRequest) bool {
+	return j.open != nil && j.open.state == call.Params.RequestState
+}
+
+func (j *job) answer(call *sdk.CallToolRequest) {
+	answer, _ := call.Params.InputResponses[allowField].(*sdk.ElicitResult)
+	j.open.answer <- answer
+	j.open = nil
 }

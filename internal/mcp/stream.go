@@ -9,11 +9,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"safari/internal/timing"
 )
 
 const (
@@ -21,8 +24,6 @@ const (
 	MaxMessageBytes = 32 << 20
 	// MaxWaitingCalls bounds the calls that wait for their turn.
 	MaxWaitingCalls = 1000
-	// lastAnswers is how long calls may go on once the client has closed its end.
-	lastAnswers = 2 * time.Second
 )
 
 // stream is the stdio transport. The SDK's own ends the session at the first
@@ -45,6 +46,7 @@ type stream struct {
 	open    map[jsonrpc.ID]bool // requests that have no answer yet
 	waiting []*jsonrpc.Request
 	running jsonrpc.ID
+	reason  string // why the client cancelled the running call
 }
 
 func newStream(in io.Reader, out io.Writer, ended func()) *stream {
@@ -103,7 +105,7 @@ func (s *stream) Read(ctx context.Context) (jsonrpc.Message, error) {
 			continue
 		case line, more := <-s.lines:
 			if !more {
-				s.lines, s.giveUp = nil, time.After(lastAnswers)
+				s.lines, s.giveUp = nil, time.After(timing.LastAnswers)
 			} else if message := s.admit(line); message != nil {
 				return message, nil
 			}
@@ -124,7 +126,7 @@ func (s *stream) nextCall() (call *jsonrpc.Request, idle bool) {
 	defer s.mutex.Unlock()
 	if len(s.waiting) > 0 && !s.running.IsValid() {
 		call, s.waiting = s.waiting[0], s.waiting[1:]
-		s.running = call.ID
+		s.running, s.reason = call.ID, ""
 	}
 	return call, len(s.open) == 0
 }
@@ -171,7 +173,7 @@ func (s *stream) note(request *jsonrpc.Request) (held bool, problem string) {
 	switch isTool := request.Method == "tools/call"; {
 	case !request.IsCall():
 		if request.Method == "notifications/cancelled" {
-			s.dropWaiting(request.Params)
+			s.noteCancellation(request.Params)
 		}
 	case s.open[request.ID]:
 		return false, "a request with this id has not been answered yet"
@@ -186,14 +188,31 @@ func (s *stream) note(request *jsonrpc.Request) (held bool, problem string) {
 	return false, ""
 }
 
-func (s *stream) dropWaiting(cancellation []byte) {
+func (s *stream) noteCancellation(cancellation []byte) {
 	var params sdk.CancelledParams
 	_ = json.Unmarshal(cancellation, &params)
 	id, _ := jsonrpc.MakeID(params.RequestID)
+	if id == s.running {
+		s.reason = strings.ToLower(params.Reason)
+	}
 	if at := slices.IndexFunc(s.waiting, func(call *jsonrpc.Request) bool { return call.ID == id }); at >= 0 {
 		s.waiting = slices.Delete(s.waiting, at, at+1)
 		delete(s.open, id)
 	}
+}
+
+// timedOut reports that the running call was cancelled by the host's clock, and
+// not by its user. Only the reason tells, in the words of the official SDKs.
+func (s *stream) timedOut() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.ContainsFunc([]string{"timed out", "timeout", "deadline"}, func(words string) bool { return strings.Contains(s.reason, words) })
+}
+
+func (s *stream) hasWaiting() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return len(s.waiting) > 0
 }
 
 func (s *stream) refuse(id any, code int64, message string) {

@@ -102,7 +102,7 @@ func (t tool) describe() *sdk.Tool {
 		input.add(param)
 	}
 	described := &sdk.Tool{Name: identifier(t.action.Name), Description: t.action.Summary + ".", InputSchema: input}
-	if form, _, _ := strings.Cut(t.action.Details, "\n"); t.readsDocument() && form != "" {
+	if form, _, _ := strings.Cut(t.action.Details, "\n"); t.readsDocument() && strings.HasSuffix(form, ".") {
 		described.Description += " " + form
 	}
 	// An ordinary change keeps the protocol's defaults, "may change and may
@@ -124,15 +124,19 @@ func (t tool) describe() *sdk.Tool {
 func (t tool) offered() []command.Param {
 	a := t.action
 	params := slices.DeleteFunc(a.Params(), func(param command.Param) bool {
-		return param.ReadsStdin() || param.Name == "native" // said once, in the instructions
+		// The instructions name native, and a document goes in the argument for standard input.
+		return param.ReadsStdin() || param.Name == "native" || t.readsDocument() && param.Positional && !param.Required
 	})
 	if t.readsDocument() {
-		params = append(params, command.Param{Name: stdinArgument, Type: "string", Help: a.Stdin, Required: !hasParam(params, "file")})
+		help, _, _ := strings.Cut(a.Stdin, ", unless") // its other sources are the command line's
+		params = append(params, command.Param{Name: stdinArgument, Type: "string", Help: help, Required: !hasParam(params, "file")})
 	}
 	for i, param := range params {
 		switch {
 		case t.showsPicture() && param.Name == picturePath:
 			params[i].Required, params[i].Help = false, "also save the PNG here"
+		case param.Help == "the "+param.Name, param.Choices != nil && param.Required:
+			params[i].Help = "" // the name or the choices say it all
 		case param.Name == "target" && param.Required:
 			params[i].Help = "as in click"
 			if a.Name == "click" {
@@ -142,10 +146,10 @@ func (t tool) offered() []command.Param {
 	}
 	for _, param := range command.CommonParams() {
 		switch {
-		case param.Name == "page" && a.Kind == command.Reads && a.WholePage,
-			param.Name == "timeout" && a.Name == "wait":
+		case param.Name == "timeout" && a.Name == "wait":
 			params = append(params, param)
-		case param.Name == "origin" && a.Kind == command.Guarded && a.Needs >= command.ASession:
+		case param.Name == "page" && a.Kind == command.Reads && a.WholePage,
+			param.Name == "origin" && a.Kind == command.Guarded && a.Needs >= command.ASession:
 			param.Help = "" // said once, in the instructions
 			params = append(params, param)
 		}

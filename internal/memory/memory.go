@@ -16,13 +16,13 @@ import (
 	"safari/internal/redact"
 	"safari/internal/store"
 	"safari/internal/textfile"
+	"safari/internal/timing"
 )
 
 const (
 	formatVersion = 1
 	// MaxFileBytes bounds one JSON file.
 	MaxFileBytes = 64 << 20
-	lockWait     = 20 * time.Second
 	// sentinel lets anyone test the refusal of secrets. It detects no real one.
 	sentinel = "PASSWORD-CANARY"
 	// fileTime sorts by age, and has no colon for the Finder to stumble on.
@@ -66,13 +66,13 @@ func readFile(path string, limit int) ([]byte, error) {
 }
 
 func lock(ctx context.Context, path string) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	ctx, cancel := context.WithTimeout(ctx, timing.MemoryLock)
 	defer cancel()
 	return store.Lock(ctx, path)
 }
 
-func newerFormat(path string, version int) error {
-	return fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, version, formatVersion)
+func newerFormat(path string, version, known int) error {
+	return fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, version, known)
 }
 
 // document is the envelope of every JSON file.
@@ -95,7 +95,7 @@ func decodeEntries[T stored](path string) (entries []T, damaged bool, err error)
 		err = json.Unmarshal([]byte(text), &file)
 	}
 	if file.Version > formatVersion {
-		return nil, false, newerFormat(path, file.Version)
+		return nil, false, newerFormat(path, file.Version, formatVersion)
 	}
 	damaged = err != nil || file.Version < 1 || file.Entries == nil
 	for _, entry := range file.Entries {
@@ -143,7 +143,7 @@ func updateEntries[T stored](ctx context.Context, f Folder, path string, change 
 		}
 		f.Warn("a damaged file was set aside as %s", aside)
 	}
-	store.Sweep(path)
+	store.RemoveLeftovers(path)
 	return store.Write(path, append(data, '\n'))
 }
 

@@ -29,7 +29,13 @@ func (f Folder) sites() string { return filepath.Join(f.Path, "sites") }
 
 // ReadProfile reads a profile, mistakes and all.
 func (f Folder) ReadProfile(app site.App) (string, error) {
-	return readProfile(f.ProfilePath(app), app)
+	text, err := readProfile(f.ProfilePath(app), app)
+	if app.Port == site.AnyPort && fault.Is(err, fault.NoProfile) {
+		if others := f.portsWithProfiles(app.Host); others != nil {
+			err = fault.From(err).Then("name the port too: there is a profile of %s", strings.Join(others, " and of "))
+		}
+	}
+	return text, err
 }
 
 func readProfile(path string, app site.App) (string, error) {
@@ -40,8 +46,8 @@ func readProfile(path string, app site.App) (string, error) {
 		return "", fault.New(fault.NoProfile, "there is no profile of %s", app)
 	}
 	text, err := textfile.Decode(data, path)
-	if version := profile.ReadHeader(text).Version; version > formatVersion {
-		return "", newerFormat(path, version)
+	if version := profile.ReadHeader(text).Version; version > profile.Version {
+		return "", newerFormat(path, version, profile.Version)
 	}
 	return text, err
 }
@@ -61,15 +67,12 @@ func (f Folder) SaveProfile(ctx context.Context, app site.App, text string) (pre
 	if err := checkProfile(app.Host, text); err != nil {
 		return "", err
 	}
-	unlock, err := lock(ctx, f.firstProfilePath(app.Host)+".lock")
+	path := f.savePath(app)
+	unlock, err := lock(ctx, f.hostProfilePath(app.Host)+".lock")
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	path, err := f.claimProfilePath(ctx, app)
-	if err != nil {
-		return "", err
-	}
 	old, err := readProfile(path, app)
 	switch {
 	case fault.Is(err, fault.NewerFormat, fault.BadPath), old == text:
@@ -79,7 +82,7 @@ func (f Folder) SaveProfile(ctx context.Context, app site.App, text string) (pre
 			return "", err
 		}
 	}
-	store.Sweep(path)
+	store.RemoveLeftovers(path)
 	return previous, store.Write(path, []byte(text))
 }
 
@@ -88,8 +91,8 @@ func checkProfile(host site.Host, text string) error {
 	if len(text) > MaxProfileBytes { // UTF-16 can grow as it is decoded
 		return fault.New(fault.TooLarge, "%s is over the limit of %d bytes", what, MaxProfileBytes)
 	}
-	if version := profile.ReadHeader(text).Version; version > formatVersion {
-		return newerFormat(what, version)
+	if version := profile.ReadHeader(text).Version; version > profile.Version {
+		return newerFormat(what, version, profile.Version)
 	}
 	// Secrets come first, since the parser's messages quote the text.
 	if err := RefuseSecret(what, text); err != nil {
@@ -141,6 +144,12 @@ func (l Listing) isWhole() bool { return l.Host != "" }
 
 // Profiles lists the profiles by host, from their frontmatter.
 func (f Folder) Profiles() ([]Listing, error) {
+	files, _ := os.ReadDir(f.sites())
+	for _, file := range files {
+		if host, isOld := strings.CutSuffix(file.Name(), portSuffix); isOld {
+			f.migratePort(site.Host(host))
+		}
+	}
 	files, err := os.ReadDir(f.sites())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.New(fault.BadPath, "cannot list the profiles: %v", err).Then("check the folder's permissions")
@@ -148,7 +157,7 @@ func (f Folder) Profiles() ([]Listing, error) {
 	listings := []Listing{}
 	for _, file := range files {
 		name, isProfile := strings.CutSuffix(file.Name(), ".md")
-		name, port, isOther := strings.Cut(name, "@")
+		name, port, _ := strings.Cut(name, "@")
 		host, err := site.ParseHost(name)
 		if !isProfile || err != nil {
 			continue
@@ -156,9 +165,6 @@ func (f Folder) Profiles() ([]Listing, error) {
 		if string(host) != name {
 			f.Warn("%s is not listed; rename it to %s.md", filepath.Join(f.sites(), file.Name()), host)
 			continue
-		}
-		if !isOther {
-			port = f.firstProfilePort(host)
 		}
 		path := filepath.Join(f.sites(), file.Name())
 		text, err := readProfile(path, site.App{Host: host, Port: port})

@@ -55,7 +55,7 @@ func (f Folder) Report(verb string) (*Report, error) {
 			var event loggedEvent
 			switch err := json.Unmarshal(line, &event); {
 			case event.Version > formatVersion:
-				return nil, newerFormat(path, event.Version)
+				return nil, newerFormat(path, event.Version, formatVersion)
 			case err != nil || event.Verb == "":
 				damaged++
 			case event.Tool != rescueTool && (verb == "" || verb == event.Verb):

@@ -15,6 +15,7 @@ import (
 
 	"safari/internal/fault"
 	"safari/internal/store"
+	"safari/internal/timing"
 )
 
 const (
@@ -22,7 +23,6 @@ const (
 	// kept beside it.
 	MaxStatsBytes = 4 << 20
 	rescueTool    = "browser-do.fingerprint_rescue"
-	rotationWait  = 50 * time.Millisecond
 )
 
 // Event is one finished action. It holds no address, argument or page content.
@@ -159,7 +159,7 @@ func (f Folder) Log(event Event) {
 }
 
 func rotate(path, full string) {
-	ctx, cancel := context.WithTimeout(context.Background(), rotationWait)
+	ctx, cancel := context.WithTimeout(context.Background(), timing.StatsLock)
 	defer cancel()
 	unlock, err := store.Lock(ctx, path+".lock")
 	if err != nil {

@@ -1,20 +1,11 @@
 package page
 
-import (
-	"time"
-
-	"safari/assets"
-)
+import "safari/assets"
 
 // Nothing lets us run before a page's own scripts, and a library that saves
 // requestAnimationFrame as it loads never gets a frame in a hidden tab. So while
 // a hidden tab of ours loads, we ask without a real pause, and the first script
 // to reach the new document wakes it. That beats most scripts that must be fetched.
-const (
-	racePause = time.Millisecond
-	raceFor   = 10 * time.Second
-)
-
 func (p *Page) mustRace() bool { return p.config.Ours && !p.shown }
 
 // Greeting is the statements that wake a hidden document.

@@ -8,17 +8,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
-)
-
-const (
-	// CommitWait is how long a change waits for the navigation that it starts.
-	CommitWait = 5 * time.Second
-	// LoadWait is how long a page may take to load.
-	LoadWait = 30 * time.Second
-	// settleSlack covers the page scripts' own waits for the page to go quiet.
-	settleSlack = 10 * time.Second
-	// recallWait is how much longer a page gets once it has used up its time.
-	recallWait = 5 * time.Second
+	"safari/internal/timing"
 )
 
 // Change is a request that must run at most once.
@@ -46,6 +36,7 @@ func (c Change) Native() bool { return len(c.inputs) > 0 }
 type Outcome struct {
 	Navigated   bool
 	Pending     bool // a navigation began, and has not committed
+	Closed      bool // the tab closed itself once the work was done
 	Busy        bool // requests that it started are still out
 	Posted      bool // it sent a form by POST
 	Title       string
@@ -61,9 +52,11 @@ type progress struct {
 	State       string          `json:"state"` // late, busy, input, done, or unheard-of
 	Value       json.RawMessage `json:"value"`
 	Error       *Refusal        `json:"error"`
+	Effect      fault.Effect    `json:"effect"` // of a failure, where the page knows it
 	PauseMs     int             `json:"pauseMs"`
 	From        string          `json:"from"`
 	Leaving     bool            `json:"leaving"`
+	Closable    bool            `json:"closable"`
 	Busy        bool            `json:"busy"`
 	Posted      bool            `json:"posted"`
 	Changes     Outline         `json:"changes"`
@@ -80,9 +73,22 @@ type progress struct {
 	} `json:"input"`
 }
 
+// closedBy reports whether err is the end of a popup whose work was done.
+func (state *progress) closedBy(err error) bool {
+	return state.Closable && len(state.Value) > 0 && fault.Is(err, fault.Stale)
+}
+
+func (state *progress) effect() fault.Effect {
+	if state.Effect == fault.None || state.Effect == fault.Done {
+		return state.Effect
+	}
+	return fault.Unknown
+}
+
 // Change waits for the target, acts once, and follows the page's reaction and
 // any navigation.
-func (p *Page) Change(ctx context.Context, change Change) (Outcome, error) {
+func (c Changer) Change(ctx context.Context, change Change) (Outcome, error) {
+	p := c.page
 	id, state, err := p.begin(ctx, change.request)
 	if err != nil && fault.From(err).Effect == fault.None {
 		return Outcome{}, err
@@ -101,7 +107,8 @@ func (p *Page) Change(ctx context.Context, change Change) (Outcome, error) {
 }
 
 // Resume follows the change that a dialog interrupted, if there is one.
-func (p *Page) Resume(ctx context.Context) (Outcome, error) {
+func (c Changer) Resume(ctx context.Context) (Outcome, error) {
+	p := c.page
 	p.config.Tab.Navigating = true
 	state := progress{State: "busy"}
 	outcome, err := p.follow(ctx, "", &state, nil, nil)
@@ -149,10 +156,10 @@ func (p *Page) sendOnce(ctx context.Context, id string, request Request, state *
 	document := *p.config.Document
 	if fault.Is(err, fault.Timeout) {
 		defer func(patience time.Duration) { p.Patience = patience }(p.Patience)
-		p.Patience = min(p.Patience, recallWait)
+		p.Patience = min(p.Patience, timing.Recall)
 	}
 	for poll := pollFor(p.Patience); ; {
-		asked := p.send(ctx, newID(), Request{Op: "recall", Args: Args{"id": id}}, state)
+		asked := p.send(ctx, newID(), Request{Op: "recall", Args: Args{"id": id}, purpose: Following}, state)
 		switch {
 		case asked == nil && state.State != "unheard-of":
 			return nil
@@ -167,27 +174,28 @@ func (p *Page) sendOnce(ctx context.Context, id string, request Request, state *
 }
 
 func (p *Page) follow(ctx context.Context, id string, state *progress, inputs []browser.Input, out any) (Outcome, error) {
-	p.acted = true
 	from := Departure{Document: *p.config.Document, Moves: AnyMoves}
 	sent := 0
-	for poll := pollFor(p.Timeout + settleSlack); state.State != "done" && *p.config.Document == from.Document; {
+	for poll := pollFor(p.Timeout + timing.Settle); state.State != "done" && *p.config.Document == from.Document; {
 		switch {
 		case state.State == "input" && state.Input.Number == sent && sent < len(inputs):
 			if err := p.input(ctx, inputs[sent], *state); err != nil {
 				return Outcome{}, err
 			}
 			sent++
-			poll = pollFor(p.Timeout + settleSlack)
-		case time.Now().After(poll.deadline) || !sleep(ctx, min(time.Duration(state.PauseMs)*time.Millisecond, longestPause)):
+			poll = pollFor(p.Timeout + timing.Settle)
+		case time.Now().After(poll.deadline) || !sleep(ctx, min(time.Duration(state.PauseMs)*time.Millisecond, timing.LongestPause)):
 			return Outcome{}, fault.From(cause(ctx, fault.New(fault.Timeout, "the page did not come to rest"))).With(fault.Unknown)
 		}
 		var next progress
-		err := p.send(ctx, newID(), Request{Op: "settle", Args: Args{"id": id, "inputsSent": sent}}, &next)
+		err := p.send(ctx, newID(), Request{Op: "settle", Args: Args{"id": id, "inputsSent": sent}, purpose: Following}, &next)
 		switch {
 		case errors.Is(err, errNoReply):
 			state.PauseMs = 10
 		case fault.Is(err, fault.Timeout) && state.Leaving:
 			return Outcome{Pending: true, Popups: state.Popups}, decode(state.Value, out)
+		case state.closedBy(err):
+			return Outcome{Closed: true}, decode(state.Value, out)
 		case err != nil:
 			return Outcome{}, fault.From(err).With(fault.Unknown)
 		case next.State == "unheard-of":
@@ -203,7 +211,7 @@ func (p *Page) follow(ctx context.Context, id string, state *progress, inputs []
 		return outcome, fault.From(err).With(fault.Unknown)
 	}
 	if state.Error != nil {
-		return outcome, state.Error.Fault().With(fault.Unknown)
+		return outcome, state.Error.Fault().With(state.effect())
 	}
 	// An operation gives a value once it has done its work.
 	if id != "" && (len(state.Value) == 0 || sent < len(inputs)) {
@@ -214,7 +222,10 @@ func (p *Page) follow(ctx context.Context, id string, state *progress, inputs []
 		return outcome, nil
 	}
 	from.URL = state.From
-	document, err := p.AwaitLoad(ctx, from, CommitWait, LoadWait)
+	document, err := p.AwaitLoad(ctx, from, max(p.CommitWait, timing.Commit), timing.Load)
+	if state.closedBy(err) {
+		return Outcome{Closed: true}, nil
+	}
 	if errors.Is(err, ErrNotCommitted) {
 		outcome.Pending = true
 		return outcome, nil
@@ -229,7 +240,7 @@ func (p *Page) input(ctx context.Context, input browser.Input, state progress) e
 		return fault.New(fault.Hidden, "the target lies outside the window").With(fault.None)
 	}
 	// A keyboard needs its time for each character.
-	ctx, cancel := context.WithTimeout(ctx, p.Patience+time.Duration(len(input.Text))*20*time.Millisecond)
+	ctx, cancel := context.WithTimeout(ctx, p.Patience+time.Duration(len(input.Text))*timing.NativeKey)
 	defer cancel()
 	return p.config.Browser.(browser.Inputter).Input(ctx, p.config.Tab, input)
 }

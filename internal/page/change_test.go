@@ -12,6 +12,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // scripted is a page that answers with the given replies in turn.
@@ -46,7 +47,7 @@ func from(document, value string) string {
 
 func changeIn(replies []string, inputs ...browser.Input) (*scripted, error) {
 	fake, document, nextRef := &scripted{replies: replies}, "one", 1
-	p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: &document, NextRef: &nextRef}, time.Minute, time.Minute)
+	_, p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: &document, NextRef: &nextRef}, time.Minute, time.Minute)
 	_, err := p.Change(context.Background(), Change{request: Request{Op: "click"}, inputs: inputs})
 	return fake, err
 }
@@ -83,13 +84,13 @@ func (s *silent) Evaluate(ctx context.Context, _ *browser.Tab, _ browser.Script)
 
 func TestALongTimeoutIsNotWaitedOutTwice(t *testing.T) {
 	fake, document, nextRef := &silent{}, "one", 1
-	p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: &document, NextRef: &nextRef}, time.Hour, time.Hour)
+	_, p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: &document, NextRef: &nextRef}, time.Hour, time.Hour)
 	_, err := p.Change(context.Background(), Click(Pointer{}, LeftButton, 1))
 	assert.Equal(t, fault.Unknown, fault.From(err).Effect)
 	require.Len(t, fake.waits, 3, "the click, the question after it, and the clean-up")
-	assert.LessOrEqual(t, fake.waits[2], silentCleanupWait)
-	assert.LessOrEqual(t, fake.waits[1], recallWait)
-	assert.Equal(t, time.Hour, p.Patience)
+	assert.LessOrEqual(t, fake.waits[2], timing.SilentCleanup)
+	assert.LessOrEqual(t, fake.waits[1], timing.Recall)
+	assert.Equal(t, time.Hour, p.page.Patience)
 }
 
 func TestAPageCannotAskForInputOfItsOwn(t *testing.T) {
@@ -109,7 +110,7 @@ func TestAChangeThatFailsMidwayIsAbandoned(t *testing.T) {
 	waiting := from("one", `{"state":"input","input":{"x":5,"y":5,"viewport":{"width":100,"height":100}}}`)
 	for _, kind := range fault.Kinds {
 		fake := &scripted{replies: []string{waiting, from("one", "null")}, inputErr: fault.New(kind.Code, "no input")}
-		p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: new("one"), NextRef: new(1)}, time.Minute, time.Minute)
+		_, p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: new("one"), NextRef: new(1)}, time.Minute, time.Minute)
 		_, err := p.Change(t.Context(), Click(Pointer{Native: true}, LeftButton, 1))
 		assert.True(t, fault.Is(err, kind.Code))
 		if kind.Code == fault.DialogOpen {
@@ -119,18 +120,4 @@ func TestAChangeThatFailsMidwayIsAbandoned(t *testing.T) {
 		require.Equal(t, []string{"click", "abandon"}, fake.ops, kind.Code)
 		assert.Equal(t, fake.specs[0].ID, fake.specs[1].Args["id"])
 	}
-}
-
-func TestTheLockFollowsTheDocument(t *testing.T) {
-	fake := &scripted{replies: []string{from("two", `{"state":"late"}`), from("two", done)}}
-	var locked []string
-	lock := func(document string) error {
-		locked = append(locked, document)
-		return nil
-	}
-	p := New(Config{Browser: fake, Tab: &browser.Tab{}, Document: new("one"), NextRef: new(1), Lock: lock}, time.Minute, time.Minute)
-	_, err := p.Change(t.Context(), Click(Pointer{}, LeftButton, 1))
-	require.NoError(t, err)
-	assert.Equal(t, []string{"one", "two"}, locked)
-	assert.Equal(t, locked, []string{fake.specs[0].Document, fake.specs[1].Document})
 }

@@ -32,7 +32,6 @@ func (p *Page) Evaluate(ctx context.Context, source string) (json.RawMessage, er
 	if errors.Is(err, errNotRun) || state.State == "late" {
 		return nil, fault.New(fault.ScriptError, "the script did not run: the browser may be unable to parse it").With(fault.None)
 	}
-	p.acted = true
 	document := *p.config.Document
 	for poll := pollFor(p.Timeout); err == nil && state.State == "busy"; {
 		if time.Now().After(poll.deadline) {
@@ -40,7 +39,7 @@ func (p *Page) Evaluate(ctx context.Context, source string) (json.RawMessage, er
 				Then("it may still finish; look at the page before running it again").With(fault.Unknown)
 		}
 		var next progress
-		switch err = p.send(ctx, newID(), Request{Op: "evaluation", Args: Args{"id": id}}, &next); {
+		switch err = p.send(ctx, newID(), Request{Op: "evaluation", Args: Args{"id": id}, purpose: Following}, &next); {
 		case *p.config.Document != document && err == nil:
 			err = fault.New(fault.Stale, "the page changed before the script's promise settled").Then("look at the new page")
 		case err == nil:

@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// slowResources is how long a parsed document may wait for images and the like.
-const slowResources = 3 * time.Second
 
 // Document is the state of the document in a tab.
 type Document struct {
@@ -53,7 +51,7 @@ var ErrNotCommitted = fault.New(fault.Timeout, "no new page arrived in time").
 // AwaitLoad waits up to commit for the tab to leave from, and up to load for
 // the new document to be ready. The old document's readyState never counts.
 func (p *Page) AwaitLoad(ctx context.Context, from Departure, commit, load time.Duration) (Document, error) {
-	p.config.Tab.Navigating, p.acted = true, true
+	p.config.Tab.Navigating = true
 	// Some browsers hold a script back until the navigation commits.
 	defer func(patience time.Duration) { p.Patience = patience }(p.Patience)
 	started := time.Now()
@@ -61,7 +59,7 @@ func (p *Page) AwaitLoad(ctx context.Context, from Departure, commit, load time.
 	var document Document
 	for poll := pollFor(commit); ; {
 		p.Patience = min(p.Patience, max(time.Until(poll.deadline), time.Second))
-		err := p.send(ctx, newID(), Request{Op: "document", Args: Args{"alerts": true}, arriving: p.mustRace()}, &document)
+		err := p.send(ctx, newID(), Request{Op: "document", Args: Args{"alerts": true}, purpose: Following, arriving: p.mustRace()}, &document)
 		switch {
 		case errors.Is(err, errNoReply), fault.Is(err, fault.Timeout):
 		case err != nil:
@@ -74,12 +72,12 @@ func (p *Page) AwaitLoad(ctx context.Context, from Departure, commit, load time.
 			return document, nil
 		case arrived.IsZero():
 			arrived = time.Now()
-			poll.deadline, poll.pause = started.Add(max(load, commit)), firstPause
-		case document.Ready == "interactive" && (time.Since(arrived) > slowResources || time.Now().After(poll.deadline)):
+			poll.deadline, poll.pause = started.Add(max(load, commit)), timing.FirstPause
+		case document.Ready == "interactive" && (time.Since(arrived) > timing.Resources || time.Now().After(poll.deadline)):
 			return document, nil
 		}
-		if p.mustRace() && arrived.IsZero() && time.Since(started) < raceFor {
-			poll.pause = racePause
+		if p.mustRace() && arrived.IsZero() && time.Since(started) < timing.Race {
+			poll.pause = timing.RacePause
 		}
 		if arrived.IsZero() && p.Diverted != nil && p.Diverted(time.Since(started)) {
 			return document, ErrNotCommitted

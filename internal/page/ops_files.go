@@ -2,7 +2,8 @@ package page
 
 import (
 	"context"
-	"time"
+
+	"safari/internal/timing"
 )
 
 // Offer is a file that a click has led to, and that nobody has asked for yet.
@@ -12,14 +13,18 @@ type Offer struct {
 	Method string // set for a form
 }
 
+// Blocked is the Failure of a request that the page's CSP did not let out.
+const Blocked = "blocked"
+
 // Answer is the head of the server's answer, or why there is none.
 type Answer struct {
-	Failure     string // blocked: the page's CSP let nothing out; failed: anything else
+	Failure     string // Blocked, or "failed" for anything else
 	Status      int
 	URL         string // after redirects
 	ContentType string
 	Disposition string
-	Length      int64 // 0 if it is not known
+	Charset     string // the asking page's
+	Length      int64  // 0 if it is not known
 }
 
 // FileState is how far a download has come.
@@ -27,6 +32,7 @@ type FileState struct {
 	Offer       *Offer
 	Answer      Answer
 	Shows       string // the document's content type
+	Charset     string // the document's
 	HasPassword bool   // the document has a password field
 }
 
@@ -61,6 +67,12 @@ func HandOverFile(address string) Change {
 	return Change{request: Request{Op: "file.handOver", Private: address}}
 }
 
+// EmbeddedFile waits for a target, and returns the address of the file that it shows, or "" if it is to be clicked.
+func (p *Page) EmbeddedFile(ctx context.Context, target Target) (address string, err error) {
+	err = p.read(ctx, Request{Op: "file.embedded", Args: Args{"target": target}}, &address)
+	return address, err
+}
+
 // FetchShownFile has the page ask for its own address.
 func (p *Page) FetchShownFile(ctx context.Context) error {
 	return p.peek(ctx, Request{Op: "file.shown"}, nil)
@@ -80,7 +92,7 @@ func (p *Page) FilePiece(ctx context.Context, offset int64) (got Piece, err erro
 
 // EndFile has the page drop the download, as it would by itself in time. It works after ctx has ended.
 func (p *Page) EndFile(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timing.SilentCleanup)
 	defer cancel()
 	_ = p.send(ctx, newID(), Request{Op: "file.end"}, nil)
 }

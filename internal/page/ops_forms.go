@@ -4,10 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"time"
-)
 
-// fieldWait is how much longer FillForm may run for each field, since a list may have to be searched.
-const fieldWait = 5 * time.Second
+	"safari/internal/timing"
+)
 
 // Field is a control that can be filled.
 type Field struct {
@@ -69,7 +68,7 @@ type Filled struct {
 // FillForm fills many fields, and reads each back. Each may use up the timeout.
 func FillForm(fields []FieldSpec, filled *Filled, timeout time.Duration) Change {
 	form, _ := json.Marshal(fields) // plain data
-	return Change{request: Request{Op: "form.fill", Form: form}, out: filled}.Lasting(time.Duration(len(fields)) * (fieldWait + timeout))
+	return Change{request: Request{Op: "form.fill", Form: form, purpose: Composing}, out: filled}.Lasting(time.Duration(len(fields)) * (timing.FormField + timeout))
 }
 
 // Submit submits the form of the target.

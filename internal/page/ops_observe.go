@@ -114,7 +114,7 @@ type Route struct {
 
 // AddRoute adds a route, and starts the network observer.
 func (p *Page) AddRoute(ctx context.Context, route Route) (ObserverState, error) {
-	return p.adjust(ctx, Request{Op: "network.route", Private: route})
+	return p.adjust(ctx, Request{Op: "network.route", Private: route, purpose: Composing})
 }
 
 // StoredName names a cookie or an item in storage.

@@ -6,20 +6,18 @@ import (
 	"time"
 
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// handoffPause is short enough for Safari's adapter to see each load begin.
-const handoffPause = 100 * time.Millisecond
 
 // Aim is what a guarded action is aimed at.
 type Aim struct {
 	Element string
-	Form    *Write // what the element's form would send now
+	Write   // what `submit` on it would send now
 }
 
 // DescribeAim reads what the person needs to know of a target.
 func (p *Page) DescribeAim(ctx context.Context, target Target) (aim Aim, err error) {
-	err = p.read(ctx, Request{Op: "aim", Args: Args{"target": target}}, &aim)
+	err = p.read(ctx, Request{Op: "aim", Args: Args{"target": target}, purpose: Describing}, &aim)
 	return aim, err
 }
 
@@ -32,13 +30,13 @@ type Handoff struct {
 // AwaitPerson shows the message in each document that the tab comes to, for up
 // to p.Timeout. It gives "done", "url" or "text" for what ended the wait.
 func (p *Page) AwaitPerson(ctx context.Context, handoff Handoff) (endedBy string, err error) {
-	p.acted, p.config.Tab.Navigating = true, true // the person may go anywhere
-	p.Patience = min(p.Patience, 5*time.Second)
+	p.config.Tab.Navigating = true // the person may go anywhere
+	p.Patience = min(p.Patience, timing.Answer)
 	defer func() {
 		// If this is lost, the page ends it by itself a few seconds later.
-		_ = p.send(context.WithoutCancel(ctx), newID(), Request{Op: "handoff.end"}, nil)
+		_ = p.send(context.WithoutCancel(ctx), newID(), Request{Op: "handoff.end", purpose: Following}, nil)
 	}()
-	request := Request{Op: "handoff", Args: Args{"message": handoff.Message, "url": handoff.URL, "text": handoff.Text}}
+	request := Request{Op: "handoff", Args: Args{"message": handoff.Message, "url": handoff.URL, "text": handoff.Text}, purpose: Following}
 	for deadline := time.Now().Add(p.Timeout); ; {
 		err := p.send(ctx, newID(), request, &endedBy)
 		switch {
@@ -47,7 +45,7 @@ func (p *Page) AwaitPerson(ctx context.Context, handoff Handoff) (endedBy string
 		// A sign-in may raise a dialog, or lead through a site that is closed to us.
 		case err != nil && !errors.Is(err, errNoReply) && !fault.Is(err, fault.Timeout, fault.DialogOpen, fault.Denied, fault.Hidden):
 			return "", cause(ctx, err)
-		case time.Now().After(deadline) || !sleep(ctx, handoffPause):
+		case time.Now().After(deadline) || !sleep(ctx, timing.LongestPause):
 			return "", cause(ctx, fault.New(fault.Timeout, "the person had not finished after %s", p.Timeout).
 				Then("ask the user whether they need more time, then run this again"))
 		}

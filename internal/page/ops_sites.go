@@ -48,6 +48,41 @@ func (p *Page) Draft(ctx context.Context, limit int) (got Draft, err error) {
 	return got, err
 }
 
+// Locator is how an element can be named in a recipe.
+type Locator struct {
+	// Selector matched only this element; "" if none that lasts does.
+	Selector   string
+	Role, Name string
+	Sensitive  bool
+	Submits    bool // it is a form's submit button
+	Chooses    bool // it is a select
+	SignIn     bool // the page is a sign-in
+}
+
+// Complaints lists the error messages that the page shows. With a target, it lists none once that has gone.
+func (p *Page) Complaints(ctx context.Context, target Target) (got []string, err error) {
+	err = p.peek(ctx, Request{Op: "complaints", Args: Args{"target": target}}, &got)
+	return got, err
+}
+
+// SignIn is how much a page looks like a sign-in.
+type SignIn struct {
+	Possible bool // it asks for one password
+	Certain  bool // and for little else, with a button that says so
+}
+
+// SignIn looks at the page.
+func (p *Page) SignIn(ctx context.Context) (got SignIn, err error) {
+	err = p.peek(ctx, Request{Op: "signIn"}, &got)
+	return got, err
+}
+
+// Locator waits for a target, and describes its element.
+func (p *Page) Locator(ctx context.Context, target Target) (got Locator, err error) {
+	err = p.read(ctx, Request{Op: "locator", Args: Args{"target": target}}, &got)
+	return got, err
+}
+
 // Remembered is what an element is known again by.
 type Remembered struct {
 	Anchors  json.RawMessage `json:"anchors"`

@@ -21,7 +21,7 @@ type Entered struct {
 // Fill enters text, and reads it back.
 func Fill(entry Entry, entered *Entered) Change {
 	args := Args{"target": entry.Target, "append": entry.Append, "native": entry.Native, "secret": entry.Secret}
-	change := Change{request: Request{Op: "fill", Args: args, Private: entry.Text}, out: entered}
+	change := Change{request: Request{Op: "fill", Args: args, Private: entry.Text, purpose: Composing}, out: entered}
 	switch {
 	case !entry.Native:
 	case entry.Text == "":

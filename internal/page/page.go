@@ -14,7 +14,6 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"safari/assets"
 	"safari/internal/browser"
 	"safari/internal/fault"
 )
@@ -28,10 +27,12 @@ type Config struct {
 	Tab     *browser.Tab
 	Log     zerolog.Logger
 
-	Owner    string  // the session that owns the refs
-	Ours     bool    // the session opened the tab
-	NextRef  *int    // the session's counter
-	Document *string // the last document seen in the tab
+	Owner    string   // the session that owns the refs
+	Ours     bool     // the session opened the tab
+	NextRef  *int     // the session's counter
+	Digests  *Digests // the session's
+	Document *string  // the last document seen in the tab
+	Parts    *int     // how many parts of the bundle that document has; it may be nil
 
 	Origin        string // if set, the only origin on which calls run
 	HoldIndicator bool   // leave the indicator up after a change
@@ -43,7 +44,7 @@ type Config struct {
 }
 
 // Page is one tab, for the length of one action. Its operations are methods, and
-// its changes are values for Change; both are in the files named ops_*.go.
+// its changes are values for a Changer; both are in the files named ops_*.go.
 type Page struct {
 	Timeout  time.Duration // how long to wait for a target
 	Patience time.Duration // how long one call may go unanswered
@@ -53,6 +54,12 @@ type Page struct {
 	// Stalled is from the last reply: the page is hidden, and waits for
 	// something that we cannot give it.
 	Stalled bool
+	// Printed says that the page has called print(), which was caught.
+	Printed bool
+	// CommitWait, if set, replaces the usual wait for a navigation that a change starts.
+	CommitWait time.Duration
+	// Patient has a press wait for the longer timers that it sets, which may be what sends its write.
+	Patient bool
 	// HeldSecrets is from the last reply too: the page knows a secret of the user's.
 	HeldSecrets bool
 	// Downloads are the files that changes have handed to the browser, as the page names them.
@@ -60,16 +67,20 @@ type Page struct {
 	// Diverted, if set, reports whether a load has become a download.
 	Diverted func(waited time.Duration) bool
 
-	config Config
-	// acted says that the action has run, so that where it leads is only reported.
-	acted     bool
+	config    Config
 	shown     bool          // the last reply came from a visible page
 	clockSkew time.Duration // the page's clock less ours
 }
 
-// New makes a Page. It sends nothing.
-func New(config Config, timeout, patience time.Duration) *Page {
-	return &Page{config: config, Timeout: timeout, Patience: patience}
+// Changer runs a Page's changes. Whoever makes the Page keeps it, so that those
+// who are lent the Page cannot go round its maker's checks.
+type Changer struct{ page *Page }
+
+// New makes a Page and its Changer. It sends nothing.
+func New(config Config, timeout, patience time.Duration) (*Page, Changer) {
+	config.Parts = cmp.Or(config.Parts, new(0))
+	p := &Page{config: config, Timeout: timeout, Patience: patience}
+	return p, Changer{p}
 }
 
 // Pin keeps calls to one origin until unpin, unless they are kept to one already.
@@ -90,49 +101,52 @@ type Request struct {
 	Form    json.RawMessage // the fields of a form fill
 	Code    string          // a function expression with the user's own script
 
-	once bool  // it may change the page
-	rule *Rule // the answer to the page's question
+	purpose Purpose
+	once    bool  // it may change the page
+	rule    *Rule // the answer to the page's question
 	// arriving is for a document on its way, which is woken before anything else is sent to it.
 	arriving bool
-	supplies string // the runtime's request for a script, which this brings
+	wakes    bool // it brings the waker
+	extends  bool // it brings every part of the bundle that the document lacks
 }
 
 type spec struct {
-	Op       string `json:"op"`
-	Args     Args   `json:"args"`
-	ID       string `json:"id"`
-	Deadline int64  `json:"deadline"`
-	WaitMs   int64  `json:"waitMs"`
-	Owner    string `json:"owner"`
-	NextRef  int    `json:"nextRef"`
-	Origin   string `json:"origin,omitempty"`
-	Ours     bool   `json:"ours,omitempty"`
+	Op       string  `json:"op"`
+	Args     Args    `json:"args"`
+	ID       string  `json:"id"`
+	Deadline int64   `json:"deadline"`
+	WaitMs   int64   `json:"waitMs"`
+	Owner    string  `json:"owner"`
+	NextRef  int     `json:"nextRef"`
+	Digests  Digests `json:"digests,omitempty"`
+	Origin   string  `json:"origin,omitempty"`
+	Ours     bool    `json:"ours,omitempty"`
 	// Document is the one that is locked. In any other, a change answers "late".
 	Document      string  `json:"document,omitempty"`
 	HoldIndicator bool    `json:"holdIndicator,omitempty"`
 	Policy        *Policy `json:"policy,omitempty"`
 	Posted        bool    `json:"posted,omitempty"`
+	Patient       bool    `json:"patient,omitempty"`
 }
 
 type envelope struct {
 	Document    string          `json:"document"`
+	Parts       int             `json:"parts"`
 	URL         string          `json:"url"`
 	Now         int64           `json:"now"`
 	NextRef     int             `json:"nextRef"`
 	Hidden      bool            `json:"hidden"`
 	Stalled     bool            `json:"stalled"`
+	Printed     bool            `json:"printed"`
 	HeldSecrets bool            `json:"heldSecrets"`
-	Gate        News            `json:"gate"`
+	Digests     Digests         `json:"digests"`
 	Value       json.RawMessage `json:"value"`
-	Error       *Refusal        `json:"error"`
+	// These are seldom there, and decoded apart: encoding/json works out every type that it is shown, in each process.
+	Gate  json.RawMessage `json:"gate"`
+	Error json.RawMessage `json:"error"`
 }
 
-const (
-	notInstalled = "!install"
-	notExtended  = "!extend"
-	noWaker      = "!wake"
-	maxRefsACall = 10_000_000
-)
+const maxRefsACall = 10_000_000
 
 // errNoReply is an empty or broken reply: the call may or may not have run.
 var errNoReply = fault.New(fault.Stale, "the page changed or gave no answer").
@@ -152,19 +166,24 @@ func (p *Page) send(ctx context.Context, id string, request Request, out any) er
 		return err
 	}
 	var got envelope
-	if json.Unmarshal([]byte(reply), &got) != nil || got.Document == "" || len(got.Document) > 32 {
+	var news News
+	var refusal *Refusal
+	if json.Unmarshal([]byte(reply), &got) != nil || got.Document == "" || len(got.Document) > 32 ||
+		decode(got.Gate, &news) != nil || decode(got.Error, &refusal) != nil {
 		return errNoReply
 	}
+	p.Printed = p.Printed || got.Printed
 	p.URL, p.Stalled, *p.config.Document = got.URL, got.Stalled, got.Document
-	p.shown = !got.Hidden
+	p.shown, *p.config.Parts = !got.Hidden, got.Parts
 	p.HeldSecrets = got.HeldSecrets
+	p.config.Digests.add(got.Digests)
 	p.clockSkew = time.Until(time.UnixMilli(got.Now))
 	*p.config.NextRef += min(max(got.NextRef-*p.config.NextRef, 0), maxRefsACall)
 	if p.config.Gate != nil {
-		p.config.Gate.Hear(got.Document, got.Gate)
+		p.config.Gate.Hear(got.Document, news)
 	}
-	if got.Error != nil {
-		return got.Error.Fault().With(fault.None)
+	if refusal != nil {
+		return refusal.Fault().With(fault.None)
 	}
 	return decode(got.Value, out)
 }
@@ -179,18 +198,6 @@ func decode(value json.RawMessage, out any) error {
 	return nil
 }
 
-// evaluate calls the runtime, and sends the other scripts that it asks for.
-func (p *Page) evaluate(ctx context.Context, id string, request Request, install bool) (string, error) {
-	reply, err := p.callRuntime(ctx, id, request, install)
-	for _, lacking := range []string{noWaker, notExtended} {
-		if err == nil && reply == lacking {
-			request.supplies = lacking
-			reply, err = p.callRuntime(ctx, id, request, false)
-		}
-	}
-	return reply, err
-}
-
 func (p *Page) callRuntime(ctx context.Context, id string, request Request, install bool) (string, error) {
 	if install {
 		*p.config.Document = newID()
@@ -200,10 +207,13 @@ func (p *Page) callRuntime(ctx context.Context, id string, request Request, inst
 	}
 	sent := spec{
 		Op: request.Op, Args: request.Args, ID: id, WaitMs: p.Timeout.Milliseconds(),
-		Owner: p.config.Owner, Ours: p.config.Ours, NextRef: *p.config.NextRef, HoldIndicator: p.config.HoldIndicator,
+		Owner: p.config.Owner, Ours: p.config.Ours, NextRef: *p.config.NextRef, HoldIndicator: p.config.HoldIndicator, Patient: p.Patient,
 		Policy: p.policy(request), Posted: p.config.Posted != "" && p.config.Posted == *p.config.Document,
 	}
-	if !p.acted {
+	if p.config.Digests != nil {
+		sent.Digests = *p.config.Digests
+	}
+	if request.purpose != Following {
 		sent.Origin = p.config.Origin
 	}
 	if request.once && p.config.Lock != nil {
@@ -226,20 +236,8 @@ func (p *Page) callRuntime(ctx context.Context, id string, request Request, inst
 		return "", err
 	}
 
-	key := browser.Literal("__safariAgent_" + assets.Version())
-	// No variable is declared, so the user's code sees only the page's names.
-	function := "return window[" + key + "]?window[" + key + "].call(arguments," + request.Code + "):" + browser.Literal(notInstalled)
-	if install {
-		function = "(" + assets.Installer() + ")(" + key + "," + browser.Literal(*p.config.Document) + ");" + function
-	} else if request.supplies == noWaker {
-		function = "(" + assets.Waker() + ")(false);" + function
-	} else if request.supplies == notExtended {
-		function = "window[" + key + "]?.extend(" + assets.Extension() + ");" + function
-	} else if request.arriving {
-		function = "if(document.hidden&&!window[" + key + "]){" + p.firstScript() + "}" + function
-	}
 	return p.config.Browser.Evaluate(ctx, p.config.Tab, browser.Script{
-		Function: "function(){" + function + "}", Spec: string(public), Private: string(private), Form: string(request.Form),
+		Function: p.function(request, install), Spec: string(public), Private: string(private), Form: string(request.Form),
 		Arriving: request.arriving,
 	})
 }
@@ -256,7 +254,7 @@ func (p *Page) joinPieces(ctx context.Context, id, piece string) (string, error)
 			return whole.String(), nil
 		}
 		var err error
-		if piece, err = p.evaluate(ctx, id, Request{Op: "piece", Args: Args{"id": id, "index": index}}, false); err != nil {
+		if piece, err = p.evaluate(ctx, id, Request{Op: "piece", Args: Args{"id": id, "index": index}, purpose: Following}, false); err != nil {
 			return "", err
 		}
 		if len(piece) < 2 || (piece[0] != '+' && piece[0] != '=') {

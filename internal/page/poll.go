@@ -6,11 +6,7 @@ import (
 	"time"
 
 	"safari/internal/fault"
-)
-
-const (
-	firstPause   = 4 * time.Millisecond
-	longestPause = 100 * time.Millisecond
+	"safari/internal/timing"
 )
 
 // poller spaces out attempts until a deadline.
@@ -20,7 +16,7 @@ type poller struct {
 }
 
 func pollFor(limit time.Duration) *poller {
-	return &poller{deadline: time.Now().Add(limit), pause: firstPause}
+	return &poller{deadline: time.Now().Add(limit), pause: timing.FirstPause}
 }
 
 // again waits for the next attempt, and reports whether there is one.
@@ -30,7 +26,7 @@ func (p *poller) again(ctx context.Context) bool {
 		return false
 	}
 	pause := min(p.pause, left)
-	p.pause = min(p.pause*3/2, longestPause)
+	p.pause = min(p.pause*3/2, timing.LongestPause)
 	return sleep(ctx, pause)
 }
 

@@ -101,8 +101,8 @@ func parseStep(text string) (step Step, length int, problem string) {
 	case "nth":
 		length = lengthBefore(body, ">>")
 		step = Step{Engine: engine, Value: strings.TrimSpace(body[:length])}
-		if _, err := strconv.ParseUint(step.Value, 10, 31); err != nil {
-			problem = "nth= takes a position, counted from 0"
+		if _, err := strconv.ParseInt(step.Value, 10, 32); err != nil {
+			problem = "nth= takes a position, counted from 0, or from the end as -1"
 		}
 	default:
 		problem = engine + "= is not supported"

@@ -10,13 +10,16 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/structs"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -48,7 +51,7 @@ func Pages(ctx context.Context, data []byte) ([]string, error) {
 		pages, err = read(ctx, wazero.NewRuntimeConfig(), data, MaxPages)
 	}
 	switch {
-	case err == nil, fault.Is(err, fault.TooLarge):
+	case err == nil, fault.Is(err, fault.TooLarge, fault.Unsupported):
 		return pages, err
 	case ctx.Err() != nil:
 		return nil, fault.From(ctx.Err())
@@ -89,13 +92,32 @@ func read(ctx context.Context, runtime wazero.RuntimeConfig, data []byte, pageLi
 	case count.PageCount > pageLimit:
 		return nil, errWorthCompiling
 	}
-	pages := make([]string, count.PageCount)
+	return readPages(parser, opened.Document, count.PageCount)
+}
+
+func readPages(parser pdfium.Pdfium, document references.FPDF_DOCUMENT, count int) ([]string, error) {
+	// Such a form is drawn from XML, and its pages only ask for another reader.
+	if kind, err := parser.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: document}); err == nil && kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
+		return nil, fault.New(fault.Unsupported, "the PDF is an XFA form, whose content cannot be read here").
+			Then("save it with `safari download`, and ask the user to open it in Adobe Reader")
+	}
+	filled, err := openForm(parser, document)
+	if err != nil {
+		return nil, err
+	}
+	defer filled.close()
+	pages := make([]string, count)
 	for index := range pages {
-		words, err := wordsOn(parser, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}})
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: index}}
+		words, err := wordsOn(parser, page)
 		if err != nil {
 			return nil, err
 		}
-		pages[index] = layOut(words)
+		entries, err := filled.entriesOn(page, usualTurns(words))
+		if err != nil {
+			return nil, err
+		}
+		pages[index] = layOut(append(words, entries...))
 	}
 	return pages, nil
 }
@@ -158,12 +180,26 @@ func placeWord(parser pdfium.Pdfium, text references.FPDF_TEXTPAGE, first, last 
 		if err != nil {
 			return phrase{}, err
 		}
-		left, right, bottom, top := float64(box.Rect.Left), float64(box.Rect.Right), float64(box.Rect.Bottom), float64(box.Rect.Top)
-		for range word.turns {
-			left, right, bottom, top = -top, -bottom, left, right
-		}
+		left, right, bottom, top := upright(box.Rect, word.turns)
 		word.left, word.right = min(word.left, left), max(word.right, right)
 		word.middle, word.height = (top+bottom)/2, top-bottom
 	}
 	return word, nil
+}
+
+func upright(box structs.FPDF_FS_RECTF, turns int) (left, right, bottom, top float64) {
+	left, right = float64(min(box.Left, box.Right)), float64(max(box.Left, box.Right))
+	bottom, top = float64(min(box.Bottom, box.Top)), float64(max(box.Bottom, box.Top))
+	for range turns {
+		left, right, bottom, top = -top, -bottom, left, right
+	}
+	return left, right, bottom, top
+}
+
+func usualTurns(words []phrase) int {
+	counts := make([]int, 4)
+	for _, word := range words {
+		counts[word.turns]++
+	}
+	return slices.Index(counts, slices.Max(counts))
 }

@@ -55,16 +55,23 @@ func (p *Picture) Add(capture []byte, shown Box, from float64) error {
 			return fault.New(fault.TooLarge, "the picture would be over the limit of %d megapixels", MaxPixels/1_000_000).
 				Then("use --target for a part, or scroll and take several")
 		}
-		p.canvas = image.NewRGBA(p.pixels(p.Region))
+		p.canvas = image.NewRGBA(p.Pixels(p.Region))
 		draw.Draw(p.canvas, p.canvas.Bounds(), image.White, image.Point{}, draw.Src)
 	}
-	whole := p.pixels(shown)
-	part := p.pixels(Box{shown.X, from, shown.Width, shown.Y + shown.Height - from}.Intersect(shown))
+	whole := p.Pixels(shown)
+	part := p.Pixels(Box{shown.X, from, shown.Width, shown.Y + shown.Height - from}.Intersect(shown))
 	draw.Draw(p.canvas, part, shot, shot.Bounds().Min.Add(part.Min.Sub(whole.Min)), draw.Src)
 	return nil
 }
 
-func (p *Picture) pixels(box Box) image.Rectangle {
+// Image is the picture so far.
+func (p *Picture) Image() image.Image { return p.canvas }
+
+// Scale is how many of its pixels make a CSS pixel.
+func (p *Picture) Scale() float64 { return p.scale }
+
+// Pixels is where a box of the page lies in the picture.
+func (p *Picture) Pixels(box Box) image.Rectangle {
 	at := func(value, origin float64) int { return int(math.Round((value - origin) * p.scale)) }
 	return image.Rect(at(box.X, p.Region.X), at(box.Y, p.Region.Y), at(box.X+box.Width, p.Region.X), at(box.Y+box.Height, p.Region.Y))
 }
@@ -74,7 +81,7 @@ func (p *Picture) Mask(box Box) {
 	if box.Empty() {
 		return
 	}
-	draw.Draw(p.canvas, p.pixels(box), image.NewUniform(color.Gray{Y: 0x60}), image.Point{}, draw.Src)
+	draw.Draw(p.canvas, p.Pixels(box), image.NewUniform(color.Gray{Y: 0x60}), image.Point{}, draw.Src)
 }
 
 // Label outlines a box and writes text beside it. It reports whether
@@ -85,7 +92,7 @@ func (p *Picture) Label(box Box, text string) bool {
 	}
 	ink := image.NewUniform(color.RGBA{R: 0xd9, G: 0x1a, B: 0x60, A: 0xff})
 	zoom := max(1, int(math.Round(p.scale)))
-	inner := p.pixels(box)
+	inner := p.Pixels(box)
 	outer := inner.Inset(-zoom)
 	for _, side := range []image.Rectangle{
 		image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, inner.Min.Y), image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),

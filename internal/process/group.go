@@ -36,7 +36,7 @@ type Group struct {
 
 // NewGroup makes an empty group. The caller must Stop it.
 func NewGroup() (*Group, error) {
-	Sweep()
+	RemoveAbandoned()
 	scratch, err := newScratch()
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 const (
@@ -17,7 +18,6 @@ const (
 	// has about 100 bytes.
 	maxTemporaryRoot = 32
 	scratchAttempts  = 20
-	removeRetry      = 10 * time.Millisecond
 )
 
 func temporaryRoot() string {
@@ -27,7 +27,7 @@ func temporaryRoot() string {
 	return "/tmp"
 }
 
-// newScratch makes a private folder, claimed so that Sweep leaves it alone.
+// newScratch makes a private folder, claimed so that RemoveAbandoned leaves it alone.
 func newScratch() (*os.File, error) {
 	var err error
 	for range scratchAttempts {
@@ -40,7 +40,7 @@ func newScratch() (*os.File, error) {
 			return folder, nil
 		}
 		if !errors.Is(err, ErrClaimed) && !errors.Is(err, fs.ErrNotExist) {
-			break // anything but a Sweep that came between the two steps
+			break // anything but a call to RemoveAbandoned that came between the two steps
 		}
 	}
 	return nil, fault.New(fault.CannotWrite, "cannot make a temporary folder: %v", err).With(fault.None)
@@ -53,12 +53,12 @@ func removeScratch(path string) {
 		if os.RemoveAll(path) == nil {
 			return
 		}
-		time.Sleep(removeRetry)
+		time.Sleep(timing.RemovePause)
 	}
 }
 
-// Sweep removes the scratch folders of this user's groups that died whole.
-func Sweep() {
+// RemoveAbandoned removes the scratch folders of this user's groups that died whole.
+func RemoveAbandoned() {
 	root := temporaryRoot()
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {

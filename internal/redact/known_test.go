@@ -33,3 +33,10 @@ func TestTheNamesOfSensitiveFieldsAreSecretParameters(t *testing.T) {
 	known := Known{Names: []string{"p", "login[x]"}}
 	assert.Equal(t, "at (http://a.test/?p=[REDACTED]&up=1&pp=2&login%5Bx%5D=[REDACTED]).", known.Text("at (http://a.test/?p=a(b)&up=1&pp=2&login%5Bx%5D=c)."))
 }
+
+func TestLabelledValuesInAFile(t *testing.T) {
+	assert.Equal(t, "Server=db;Password=[REDACTED];\nDB_PWD=[REDACTED]\nClient secret: [REDACTED]\n{\"api_key\": \"[REDACTED]\"}",
+		Labelled("Server=db;Password=hunter;\nDB_PWD=x(1\nClient secret: 8f3c1a7be2\n{\"api_key\": \"k3q9x7b2\"}"))
+	const ordinary = "Password: required\npassword=${PW}\ntoken = os.environ[NAME]\nOrder: 8f3c1a7be2\nif token==none"
+	assert.Equal(t, ordinary, Labelled(ordinary))
+}

@@ -13,7 +13,7 @@ import (
 const Marker = "[REDACTED]"
 
 // Text redacts what is a secret wherever it appears: the secret parameters and
-// userinfo of URLs, Bearer credentials, JWTs and well-known kinds of key.
+// userinfo of URLs, Bearer credentials, JWTs, well-known kinds of key and card numbers.
 func Text(text string) string {
 	s := scanner{text: text}
 	return s.run()
@@ -57,6 +57,7 @@ type scanner struct {
 	noJWT    int  // no JWT starts before this, which keeps the scan linear
 	noKey    int  // nor any key of a known kind
 	noField  int  // nor any field
+	cardEnd  int  // where the last card number ended
 	replaced bool
 }
 
@@ -92,6 +93,11 @@ func (s *scanner) run() string {
 // match applies the rule that starts here, and returns where it ended, or 0.
 func (s *scanner) match(at int, u unit, previous byte) int {
 	if isAlphanumeric(u.char) || u.char == '_' {
+		if isDigit(s.text[at]) && !isAlphanumeric(previous) {
+			if end := s.card(at); end > 0 {
+				return end
+			}
+		}
 		if s.body && at >= s.noField {
 			if end := s.field(at, previous); end > 0 {
 				return end

@@ -104,7 +104,7 @@ func TestClip(t *testing.T) {
 func TestRepeatsAreReadOnce(t *testing.T) {
 	for _, piece := range []string{
 		"eyJ", "sk-", "?a", "&token=", "://a:", "Bearer ", "bearer+", "a.", "a[", "a]", "a[b]", "=a", `\`, `"token":[`, "%25", "AKIA-", "-----BEGIN ",
-		"%22key%22%3A%22", "name=", "name=token ", "form-data; name=key ", "<token>", "authorization:", "key ", "?key={a", "a[redacted]",
+		"%22key%22%3A%22", "name=", "name=token ", "form-data; name=key ", "<token>", "authorization:", "key ", "?key={a", "a[redacted]", "4242 ", "4",
 	} {
 		text := strings.Repeat(piece, 2<<20/len(piece))
 		assert.NotEmpty(t, Text(text))

@@ -18,6 +18,12 @@ type shapeTable struct {
 	AmbiguousNames, PublicNames, SecretNames, SecretEndings []string
 	// CSRFPatterns are regular expressions for names as an address writes them.
 	CSRFPatterns []string
+	// CardIssuers each have the lowest and highest first two digits, and then the lengths.
+	CardIssuers [][]int
+	// BeforeOtherNumbers are regular expressions for what shows that a number is no card's: an IBAN's start, or a label.
+	BeforeOtherNumbers []string
+	// RoutingPattern is one for the names of parameters that say what a request does.
+	RoutingPattern string
 
 	names map[string]secrecy
 	// prefixes are the KeyPrefixes by their first byte.
@@ -46,6 +52,15 @@ var csrfName = sync.OnceValue(func() *regexp.Regexp {
 
 // NamesCSRFToken reports whether a parameter of this name holds a token against forged requests.
 func NamesCSRFToken(name string) bool { return csrfName().MatchString(name) }
+
+var routingParameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?i)" + strings.TrimSuffix(shapes().RoutingPattern, "$") + `=[\w./:-]{1,80}$`)
+})
+
+// RoutesRequest reports whether a parameter says what a request does, and so may be stored.
+func RoutesRequest(name, value string) bool {
+	return routingParameter().MatchString(name + "=" + value)
+}
 
 func secrecyOf(name []byte) secrecy {
 	table := shapes()

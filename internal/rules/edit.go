@@ -101,7 +101,7 @@ func edit(ctx context.Context, folder string, change func(root *yaml.Node) error
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	store.Sweep(path)
+	store.RemoveLeftovers(path)
 	return store.Write(path, out.Bytes())
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,20 +99,20 @@ func (f *file) readSettings() error {
 			return problemAt(value, "the version is %.40q, not %d", value.Value, formatVersion)
 		}
 	}
-	lines := map[string]int{}
+	keys := map[string]*yaml.Node{}
 	addRule := func(key, value *yaml.Node) error {
 		site, err := ParseSite(key.Value)
 		if err != nil {
 			return problemAt(key, "%v", err)
 		}
-		if line, twice := lines[site]; twice {
-			return problemAt(key, "%s already has a rule, in line %d", site, line)
+		if first, twice := keys[site]; twice {
+			return problemAt(key, "%s already has a rule, in line %d", site, first.Line)
 		}
-		lines[site] = key.Line
+		keys[site], f.rules.givesDefault = key, f.rules.givesDefault || site == Default
 		f.rules.sites[site], err = readRule(site, value)
 		return err
 	}
-	return eachMember(root, []string{"version", "default", "approver", "sites"}, func(name string, key, value *yaml.Node) (err error) {
+	err := eachMember(root, []string{"version", "default", "approver", "sites"}, func(name string, key, value *yaml.Node) (err error) {
 		switch name {
 		case "default":
 			err = addRule(key, value)
@@ -122,6 +123,20 @@ func (f *file) readSettings() error {
 		}
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	for _, site := range slices.Sorted(maps.Keys(keys)) {
+		_, parent, _ := strings.Cut(site, ".")
+		if err := CheckPath(keys[site].Value, f.rules.sites[site], f.rules.ForHost(parent)); err != nil {
+			return problemAt(keys[site], "%v; if that is meant, write only the host", err)
+		}
+		if hasPath(keys[site].Value) {
+			keys[site].Value = site // so that an edit of another line cannot make this one wrong
+		}
+	}
+	f.rules.widen()
+	return nil
 }
 
 func readRule(site string, node *yaml.Node) (rule Rule, err error) {
@@ -140,7 +155,7 @@ func readRule(site string, node *yaml.Node) (rule Rule, err error) {
 			items = []*yaml.Node{value}
 		}
 		for _, item := range items {
-			pass, err := ParsePass(resolved(item).Value)
+			pass, err := ParsePass(unquoted(resolved(item).Value))
 			if err != nil {
 				return problemAt(item, "%v, as \"POST /api/search\" does", err)
 			}
@@ -189,7 +204,7 @@ func member(mapping *yaml.Node, name string) (int, *yaml.Node) {
 }
 
 func oneOf[T ~string](node *yaml.Node, choices ...T) (T, error) {
-	chosen := T(strings.ToLower(strings.TrimSpace(node.Value)))
+	chosen := T(strings.ToLower(unquoted(node.Value)))
 	if !slices.Contains(choices, chosen) {
 		return "", problemAt(node, "%.40q is not one of %s", node.Value, strings.ReplaceAll(strings.Trim(fmt.Sprint(choices), "[]"), " ", ", "))
 	}

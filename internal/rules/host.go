@@ -5,8 +5,10 @@ import (
 	"net/netip"
 	"regexp"
 	"strings"
+	"unicode"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
 	"safari/internal/fault"
@@ -30,7 +32,7 @@ func HostOf(address string) string {
 
 // ParseSite takes a host, an address or "default", as a person would type it.
 func ParseSite(text string) (string, error) {
-	text = strings.TrimSpace(text)
+	text = unquoted(text)
 	if strings.EqualFold(text, Default) || text == "*" {
 		return Default, nil
 	}
@@ -41,10 +43,18 @@ func ParseSite(text string) (string, error) {
 	// A rule covers subdomains anyway.
 	host := HostOf(scheme + "://" + strings.TrimPrefix(strings.TrimPrefix(rest, "*"), "."))
 	isName, _ := regexp.MatchString(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$`, host)
-	if !isName || len(host) > maxHostBytes {
+	// Punctuation would be spelt as an international name, which matches no site.
+	spelt, _ := idna.ToUnicode(host)
+	hasMarks := strings.ContainsFunc(spelt, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsPunct(r) && r != '·' && r != '・' })
+	if !isName || hasMarks || len(host) > maxHostBytes {
 		return "", fault.New(fault.Usage, "%.80q is not a site", text).Then("give a host such as bank.example, an address, or default")
 	}
 	return host, nil
+}
+
+// unquoted drops the quotes that YAML and shells do not know, such as those that TextEdit has curled.
+func unquoted(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r) })
 }
 
 // SiteOf returns the registrable domain that a host shares with the rest of its site.
@@ -62,4 +72,11 @@ func digest(text string) uint32 {
 	sum := fnv.New32a()
 	_, _ = sum.Write([]byte(text))
 	return sum.Sum32()
+}
+
+// IsPublicSuffix reports whether a host is one under which anybody can have a site, as com and github.io are.
+func IsPublicSuffix(host string) bool {
+	suffix, official := publicsuffix.PublicSuffix(host)
+	_, notIP := netip.ParseAddr(strings.Trim(host, "[]"))
+	return notIP != nil && suffix == host && (official || strings.Contains(host, "."))
 }

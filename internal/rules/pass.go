@@ -2,7 +2,6 @@ package rules
 
 import (
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -69,22 +68,38 @@ func (r Rule) StopsLoad(address string) (Pass, bool) {
 	if !carries || slices.ContainsFunc(r.Pass, func(pass Pass) bool { return pass.namesLoad(HostOf(address), parsed.Pathname(), parameters) }) {
 		return "", false
 	}
-	pass := "GET " + parsed.Pathname()
-	if action := parameters.Get("action"); action != "" {
-		pass += "?action=" + url.QueryEscape(action)
-	}
-	return Pass(pass), true
+	return Pass("GET " + parsed.Pathname() + routingOf(parsed)), true
 }
 
+// routingOf returns the part of a query that says what a request does, and cannot be typed text.
+func routingOf(address *whatwg.Url) string {
+	var kept []string
+	address.SearchParams().Iterate(func(pair *whatwg.NameValuePair) {
+		if redact.RoutesRequest(pair.Name, pair.Value) {
+			kept = append(kept, pair.Name+"="+pair.Value)
+		}
+	})
+	return strings.TrimSuffix("?"+strings.Join(kept, "&"), "?")
+}
+
+// RouteOf is an address with only the parameters that route it.
+func RouteOf(address string) string {
+	bare, _, _ := strings.Cut(strings.Replace(address, "#", "?", 1), "?")
+	if parsed, err := whatwg.Parse(address); err == nil {
+		return bare + routingOf(parsed)
+	}
+	return bare
+}
+
+// namesLoad matches as isPassed does in the page. One table of cases tests both.
 func (p Pass) namesLoad(host, loaded string, parameters url.Values) bool {
 	target, isLoad := strings.CutPrefix(string(p), "GET ")
 	target, query, _ := strings.Cut(strings.TrimPrefix(target, host), "?")
 	wanted, _ := url.ParseQuery(query)
 	for name := range wanted {
-		if !slices.Equal(slices.Compact(slices.Clone(parameters[name])), wanted[name][:1]) {
+		if !parameters.Has(name) || len(slices.Compact(slices.Concat(wanted[name], parameters[name]))) > 1 {
 			return false
 		}
 	}
-	matches, _ := path.Match(strings.ReplaceAll(target, "[", `\[`), loaded)
-	return isLoad && matches
+	return isLoad && slices.EqualFunc(strings.Split(target, "/"), strings.Split(loaded, "/"), func(want, got string) bool { return want == "*" || want == got })
 }

@@ -64,11 +64,24 @@ type Rules struct {
 	// Folders are the data folders that have a rules file.
 	Folders []string
 
-	sites map[string]Rule // always has Default
+	sites        map[string]Rule // always has Default
+	givesDefault bool            // a file does
 }
 
 func noRules() *Rules {
 	return &Rules{Approver: Host, sites: map[string]Rule{Default: {Site: Default, Level: Allow}}}
+}
+
+// WithLogins returns the rules as they hold in a browser with the user's logins,
+// where the default is `ask` unless a file gives one.
+func (r *Rules) WithLogins() *Rules {
+	if r.givesDefault {
+		return r
+	}
+	changed := *r
+	changed.sites = maps.Clone(r.sites)
+	changed.sites[Default] = Rule{Site: Default, Level: Ask}
+	return &changed
 }
 
 // Load reads the rules file of each data folder that has one.
@@ -87,7 +100,7 @@ func Load(folders ...string) (*Rules, error) {
 }
 
 func (r *Rules) merge(other *Rules, folder string) *Rules {
-	merged := &Rules{Approver: r.Approver, Folders: append(r.Folders, folder), sites: map[string]Rule{}}
+	merged := &Rules{Approver: r.Approver, Folders: append(r.Folders, folder), sites: map[string]Rule{}, givesDefault: r.givesDefault || other.givesDefault}
 	if other.Approver == Person {
 		merged.Approver = Person
 	}

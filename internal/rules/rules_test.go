@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -153,37 +154,38 @@ func TestPasses(t *testing.T) {
 		assert.Equal(t, want, got, text)
 		assert.Equal(t, want == "", err != nil, text)
 	}
-	rule := Rule{Level: Read, Pass: []Pass{"GET /export/*", "GET /post?action=view", "POST /trash"}}
-	for address, want := range map[string]Pass{
-		"/find?q=csrf": "", "/export/7?csrf_token=1": "", "/post?action=view&_wpnonce=1": "", "/auth?client_id=1&nonce=2": "",
-		"/export/7/delete?csrf_token=1": "GET /export/7/delete", "/trash?%73esskey=1;": "GET /trash",
-		"/post?action=trash&_wpnonce=1": "GET /post?action=trash", "/post?action=view&action=trash&_wpnonce=1": "GET /post?action=view",
-	} {
+	// The page's gate is tested by the same table.
+	data, err := os.ReadFile("testdata/passes.json")
+	require.NoError(t, err)
+	var table struct {
+		Passes    []Pass
+		Addresses map[string]Pass
+	}
+	require.NoError(t, json.Unmarshal(data, &table))
+	rule := Rule{Level: Read, Pass: table.Passes}
+	for address, want := range table.Addresses {
 		got, stops := rule.StopsLoad("https://a.example" + address)
 		assert.Equal(t, want, got, address)
 		assert.Equal(t, want != "", stops, address)
 	}
 }
 
-func TestTheLogIsBoundedPrivateAndVersioned(t *testing.T) {
-	folder := t.TempDir()
-	_, path := logPaths(folder)
-	for i := range 10 {
-		require.NoError(t, Append(t.Context(), folder, Entry{Action: strconv.Itoa(i), Target: strings.Repeat("x", MaxLogBytes/4-200)}))
+func TestWithLoginsTheDefaultIsAskUnlessAFileGivesOne(t *testing.T) {
+	for want, texts := range map[Level][][]string{
+		Ask:   {{}, {"sites: {shop.example: allow}"}, {"sites: {shop.example: allow}", "approver: host"}},
+		Allow: {{"default: allow"}, {"sites: {bank.example: read}", "default: allow"}},
+		Read:  {{"default: read", "default: allow"}},
+	} {
+		for _, files := range texts {
+			var folders []string
+			for _, text := range files {
+				folders = append(folders, folderWith(t, text))
+			}
+			rules := load(t, folders...).WithLogins()
+			assert.Equal(t, want, rules.ForHost("other.example").Level, files)
+			if want == Ask && len(files) > 0 {
+				assert.Equal(t, Allow, rules.ForHost("shop.example").Level, files)
+			}
+		}
 	}
-	entries, damaged, err := ReadLog(folder)
-	require.NoError(t, err)
-	require.Len(t, entries, 6)
-	assert.Equal(t, []any{"4", "9", 0}, []any{entries[0].Action, entries[5].Action, damaged})
-	info, _ := os.Stat(path)
-	assert.Equal(t, os.FileMode(0o600), info.Mode())
-
-	require.NoError(t, os.WriteFile(path, []byte(`{"version":1,"act`), 0o600))
-	require.NoError(t, Append(t.Context(), folder, Entry{Action: "after"}))
-	entries, damaged, _ = ReadLog(folder)
-	assert.Equal(t, []any{"after", 1}, []any{entries[len(entries)-1].Action, damaged})
-
-	require.NoError(t, os.WriteFile(path, []byte(`{"version":2}`), 0o600))
-	_, _, err = ReadLog(folder)
-	assert.True(t, fault.Is(err, fault.NewerFormat))
 }

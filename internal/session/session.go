@@ -26,6 +26,7 @@ const (
 	MaxNameLength = 40
 	// The newest maxSecretNames are kept, each of up to maxSecretName bytes.
 	maxSecretNames, maxSecretName = 64, 200
+	maxTold                       = 16
 	// refsAfterDamage lies past any ref that the lost file may have counted.
 	refsAfterDamage = 10_000_000
 )
@@ -37,6 +38,7 @@ type Tab struct {
 	Owned    bool   `json:"owned,omitempty"`    // the session opened it
 	Chosen   bool   `json:"chosen,omitempty"`   // `tab use` picked it
 	Document string `json:"document,omitempty"` // the last document seen there
+	Parts    int    `json:"parts,omitempty"`    // how many parts of the page scripts it has
 	Posted   string `json:"posted,omitempty"`   // the last document that a form's POST led to
 	// Holding counts the writes that a rule held in the document HoldingIn, which go with it.
 	Holding   int    `json:"holding,omitempty"`
@@ -56,8 +58,19 @@ type Session struct {
 	Current string   `json:"current"`
 	Tabs    []*Tab   `json:"tabs"`
 	Visited []string `json:"visited,omitempty"` // hosts whose profile has been offered
+	// Recording says that its actions are being noted for a recipe.
+	Recording bool `json:"recording,omitempty"`
 	// SecretNames are those of sensitive fields, which a form may put in an address.
 	SecretNames []string `json:"secret_names,omitempty"`
+	// Digests are those of the secrets that it has entered. Their keys are only in the tabs.
+	Digests [][2]int32 `json:"digests,omitempty"`
+
+	// Grants are by host, each with its end in Unix milliseconds.
+	Grants map[string]int64 `json:"grants,omitempty"`
+	// Told names the latest cautions that replies have given in full.
+	Told []string `json:"told,omitempty"`
+	// HasLogins says that its Chromium was started with a profile.
+	HasLogins bool `json:"has_logins,omitempty"`
 
 	// Damaged says that the file could not be read, so no tab is known.
 	Damaged bool `json:"-"`
@@ -95,6 +108,14 @@ func Open(ctx context.Context, home, name, browserName string) (*Session, error)
 	s.unlock, s.lockPath = unlock, base+".lock"
 	s.NextRef = max(s.NextRef, s.unsavedRefs())
 	return s, nil
+}
+
+// Peek reads a session without its lock. One that cannot be read is empty.
+func Peek(home, name, browserName string) *Session {
+	if s, err := load(filepath.Join(home, "sessions", name+"."+filepath.Base(browserName)+".json")); err == nil {
+		return s
+	}
+	return &Session{}
 }
 
 // Names lists the sessions that have been used in a data folder, in any browser.
@@ -139,7 +160,7 @@ func (s *Session) Save() error {
 	if err != nil || bytes.Equal(data, s.saved) {
 		return err
 	}
-	store.Sweep(s.path)
+	store.RemoveLeftovers(s.path)
 	if err := store.WriteVolatile(s.path, data); err != nil {
 		s.noteUnsavedRefs()
 		return err
@@ -196,4 +217,14 @@ func (s *Session) Forget(gone func(*Tab) bool) {
 	if s.Find(s.Current) == nil {
 		s.Current = ""
 	}
+}
+
+// IsNews reports whether a caution has yet to be given, and notes that it now has been.
+// One that holds for command after command is worth its words only once.
+func (s *Session) IsNews(caution string) bool {
+	if slices.Contains(s.Told, caution) {
+		return false
+	}
+	s.Told = append(s.Told[max(len(s.Told)-maxTold+1, 0):], caution)
+	return true
 }

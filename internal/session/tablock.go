@@ -10,9 +10,8 @@ import (
 
 	"safari/internal/fault"
 	"safari/internal/process"
+	"safari/internal/timing"
 )
-
-const tabLockRetry = 5 * time.Millisecond
 
 // TabLock lets one command at a time change a tab, whatever its session. It
 // holds one tab at most, so two commands can never wait for each other.
@@ -37,7 +36,7 @@ func (l *TabLock) Hold(ctx context.Context, home, document string) error {
 			return fault.New(fault.CannotWrite, "cannot lock the tab: %v", err).With(fault.None)
 		}
 		select {
-		case <-time.After(tabLockRetry):
+		case <-time.After(timing.LockPause):
 		case <-ctx.Done():
 			if errors.Is(ctx.Err(), context.Canceled) {
 				return fault.From(ctx.Err()).With(fault.None)

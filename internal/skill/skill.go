@@ -44,7 +44,9 @@ type record struct {
 type Options struct {
 	Folder string
 	Model  string // "" keeps the last installation's choice
-	Force  bool   // replace edited files, keeping a copy of each
+	// NoModel leaves out the model and the effort, which only Claude Code reads.
+	NoModel bool
+	Force   bool // replace edited files, keeping a copy of each
 }
 
 // Outcome is what an installation did.
@@ -70,9 +72,14 @@ func Install(ctx context.Context, source fs.FS, options Options) (outcome Outcom
 		return outcome, err
 	}
 	next := record{Version: formatVersion, Model: cmp.Or(options.Model, last.Model), Files: map[string]string{}}
-	contents, err := readSource(source, next.Model)
+	contents, err := readSource(source)
 	if err != nil {
 		return outcome, err
+	}
+	if options.NoModel {
+		contents[mainFile] = withModel(contents[mainFile], "")
+	} else if next.Model == Inherit {
+		contents[mainFile] = withModel(contents[mainFile], Inherit)
 	}
 	var outdated, edited []string
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
@@ -97,6 +104,9 @@ func Install(ctx context.Context, source fs.FS, options Options) (outcome Outcom
 			return outcome, err
 		}
 	}
+	if next.Model == last.Model && maps.Equal(next.Files, last.Files) {
+		return outcome, nil
+	}
 	removeRetired(outcome.Folder, last, next)
 	data, _ := json.MarshalIndent(next, "", "  ")
 	return outcome, store.Write(filepath.Join(outcome.Folder, recordFile), append(data, '\n'))
@@ -114,33 +124,6 @@ func readRecord(folder string) (record, error) {
 		return record{}, nil
 	}
 	return last, nil
-}
-
-func readSource(source fs.FS, model string) (map[string][]byte, error) {
-	contents := map[string][]byte{}
-	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			contents[name], err = fs.ReadFile(source, name)
-		}
-		return err
-	})
-	if model == Inherit {
-		contents[mainFile] = []byte(inheriting(string(contents[mainFile])))
-	}
-	return contents, err
-}
-
-func inheriting(text string) string {
-	frontmatter, body, _ := strings.Cut(text, "\n---\n")
-	var lines []string
-	for line := range strings.SplitSeq(frontmatter, "\n") {
-		if strings.HasPrefix(line, "model:") {
-			lines = append(lines, "model: "+Inherit)
-		} else if !strings.HasPrefix(line, "effort:") {
-			lines = append(lines, line)
-		}
-	}
-	return strings.Join(lines, "\n") + "\n---\n" + body
 }
 
 // digest ignores what an editor changes by merely saving: line ends and a byte order mark.

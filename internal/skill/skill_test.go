@@ -93,3 +93,16 @@ func TestTheChoiceOfModelLasts(t *testing.T) {
 		assert.Equal(t, step.want+body, read(t, folder, mainFile))
 	}
 }
+
+func TestAnOlderCopyLosesThePagesForContributors(t *testing.T) {
+	folder := t.TempDir()
+	const name, text = "references/verification.md", "See [what ran](references/verification.md#macs) and [more](references/a.md)."
+	require.NoError(t, os.Mkdir(filepath.Join(folder, "references"), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte("old"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, recordFile), []byte(`{"version":1,"files":{"`+name+`":"`+digest([]byte("old"))+`"}}`), 0o600))
+
+	_, err := Install(t.Context(), release(text, "a.md", "verification.md"), Options{Folder: folder, NoModel: true})
+	require.NoError(t, err)
+	assert.NoFileExists(t, filepath.Join(folder, name))
+	assert.Equal(t, "---\nname: safari\n---\nSee what ran and [more](references/a.md).", read(t, folder, mainFile))
+}

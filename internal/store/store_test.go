@@ -35,7 +35,7 @@ func TestAKillInMidWriteLeavesAWholeFile(t *testing.T) {
 		require.NoError(t, err)
 		return len(entries)
 	}
-	for cutShort := 0; cutShort < 5; Sweep(path) {
+	for cutShort := 0; cutShort < 5; RemoveLeftovers(path) {
 		require.Equal(t, 1, files())
 		writer := exec.CommandContext(t.Context(), os.Args[0])
 		writer.Env = append(os.Environ(), writerVariable+"="+path)

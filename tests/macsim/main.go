@@ -2,6 +2,24 @@
 // JXA files run against a model of Safari over real WebKit. It proves our
 // logic, not Apple's behaviour; `safari selftest` does that on a real Mac.
 //
+// A tab that is out of view is hidden by WebKit itself from its first script on,
+// because its X window is unmapped. With suspend=yes, the process of a hidden page
+// that has loaded is stopped 25 ms after each script. It differs from Safari in these ways:
+//
+//   - doJavaScript takes one expression, and returns only strings.
+//   - With hidden-updates=run, WebKit shows the page, and a script holds back its frames,
+//     animations and fast timers. Frames that the page had queued before are cancelled,
+//     and a load that the page starts is visible until a script reaches it.
+//   - With suspend=yes, a script or a listing of addresses wakes every tab for a moment.
+//   - With hidden-viewport=zero, only innerWidth and innerHeight are zero. The page is
+//     still laid out at its full size.
+//   - Windows do not cover each other, and a picture of a covered window is always fresh.
+//   - While a page's dialog is open, script in the tabs that were already open waits too, and
+//     new tabs get a WebKit with other cookies. A dialog that a timer raises in a tab other
+//     than the last one used cannot be answered. `macsim user dialog` has neither limit.
+//   - Pictures have the page's exact colours. A Mac's are in those of its display.
+//   - A reset keeps cookies and storage.
+//
 // The binary is also the Mac's programs, chosen by the name it is called by.
 package main
 

@@ -9,7 +9,6 @@ import { labelsOf } from "../dom/labels.js";
 import {
   attr,
   boxOf,
-  builtIn,
   domParentOf,
   hasAttr,
   isDocument,
@@ -20,12 +19,15 @@ import {
   rawTextOf,
   rootOf,
   shadowOf,
+  sheetsOf,
   styleOf,
   tagOf,
 } from "../dom/nodes.js";
 import { childByTag, piecesOf, referencedBy, selectIn } from "../dom/tree.js";
 import { drawnPiecesOf, isDisplayed, isInline, OPAQUE_TAGS } from "../dom/visibility.js";
 import { declaredRoleOf, roleOf } from "./roles.js";
+
+/** @import { Phrase } from "../dom/phrase.js" */
 
 /** Text nested deeper adds nothing to a name. The HTML parser nests no further. */
 const MAX_NAME_DEPTH = 512;
@@ -46,6 +48,7 @@ const CAPTION_TAGS = pairsOf("fieldset:legend figure:figcaption table:caption sv
  * @property {Element} root the element being named
  * @property {Set<Element>} used no element gives its text twice
  * @property {IsSecret} isSecret
+ * @property {Phrase} phrase
  * @property {boolean} referenced within the target of an aria-labelledby
  * @property {boolean} withHidden within a label that is itself hidden
  */
@@ -55,12 +58,13 @@ const CAPTION_TAGS = pairsOf("fieldset:legend figure:figcaption table:caption sv
  * @param {Element} element
  * @param {string} role
  * @param {IsSecret} isSecret
+ * @param {Phrase} phrase reads its text
  * @returns {string}
  */
-export function accessibleNameOf(element, role, isSecret) {
+export function accessibleNameOf(element, role, isSecret, phrase) {
   if (isInSensitiveEditor(element, isSecret)) return "";
   /** @type {Naming} */
-  const naming = { root: element, used: new Set(), isSecret, referenced: false, withHidden: false };
+  const naming = { root: element, used: new Set(), isSecret, phrase, referenced: false, withHidden: false };
   let name = referencedName(element, naming, 0);
   naming.used.add(element);
   name ||= givenName(element, naming, 0);
@@ -221,7 +225,7 @@ function contentName(element, style, naming, depth) {
   let text = "";
   for (const child of naming.withHidden ? piecesOf(element) : drawnPiecesOf(element, style)) {
     if (typeof child === "string") {
-      if (shown) text += child;
+      if (shown) text += naming.withHidden ? child : naming.phrase.read(child, element);
     } else {
       const childStyle = styleOf(child);
       const part = partName(child, childStyle, naming, depth + 1);
@@ -247,9 +251,7 @@ function setsContent(rules) {
 const mayGenerateText = memoize((/** @type {Document | ShadowRoot} */ root) => {
   try {
     if (!isDocument(root)) return true; // rules reach into a shadow root as ::part
-    return [...builtIn(root, "styleSheets")(root), ...(root.adoptedStyleSheets ?? [])].some((sheet) =>
-      setsContent(sheet.cssRules),
-    );
+    return sheetsOf(root).some((sheet) => setsContent(sheet.cssRules));
   } catch {
     return true; // another origin's sheet cannot be read
   }

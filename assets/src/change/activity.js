@@ -1,11 +1,9 @@
 // Following the requests that a page starts, beside the work that it schedules.
 
 import { now } from "../core/clock.js";
+import { AFTER_RESPONSE_MS } from "../core/timing.js";
 import { watchRequests } from "../gate/cover.js";
 import { ScheduledWork } from "./scheduled.js";
-
-/** Time for a response's body to be read and drawn. */
-const AFTER_RESPONSE_MS = 40;
 
 /** Requests that were seen to start and have not ended, in any Activity. */
 export let requestsOut = 0;
@@ -16,7 +14,7 @@ export class Activity extends ScheduledWork {
     this.requests = 0;
     this.requestsSeen = 0;
     this.restUntil = 0;
-    this.undo.push(watchRequests(this));
+    this.undo.push(watchRequests(this).end);
   }
 
   /** @returns {() => void} to call when the request ends */

@@ -8,10 +8,16 @@
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { Fault, isRetryable } from "../core/fault.js";
 import { clearMemoized } from "../core/memo.js";
+import { CHANGE_LEASE_MS, MAX_QUIET_WAIT_MS, MOMENT_MS } from "../core/timing.js";
 import { documentElementOf } from "../dom/nodes.js";
+import { endCause, runAs, startCause } from "../gate/cause.js";
+import { aimCause, noteTouched } from "../gate/control.js";
+import { offerSubmit } from "../gate/forms.js";
+import { gate } from "../gate/state.js";
+import { noteUnseenMessages } from "../gate/workers.js";
 import { errorData } from "../locate/errors.js";
 import { noteOwnEdit } from "../locate/records.js";
-import { expectOwnEdit } from "../locate/refs.js";
+import { carryDescriptions, expectOwnEdit } from "../locate/refs.js";
 import { partialMatchOf } from "../locate/targets.js";
 import { noticeScrolling, sleepAfterChange, wakeForChange } from "../wake/wake.js";
 import { downloadsOf } from "./downloads.js";
@@ -21,11 +27,7 @@ import { summaryOf, trackChanges } from "./summary.js";
 import { Watch } from "./watch.js";
 
 /** @import { Operation, PageRequest } from "../core/request.js" */
-
-/** The longest wait for the page to go quiet after a step. */
-const MAX_QUIET_WAIT_MS = 2000;
-/** When a change whose command has died is cleaned up. */
-export const ABANDON_AFTER_MS = 3000;
+/** @import { Cause } from "../gate/cause.js" */
 
 /** @typedef {Generator<object | undefined, object, void>} Steps */
 
@@ -34,6 +36,7 @@ export const ABANDON_AFTER_MS = 3000;
  * @property {PageRequest} request the one that started it
  * @property {Steps} steps
  * @property {Watch} watch
+ * @property {Element | null} [element] the first that it set about
  * @property {ReturnType<typeof trackChanges> | null} changes
  * @property {Set<Element>} written
  * @property {string[]} secretNames of the sensitive fields that it fills or sends
@@ -55,7 +58,7 @@ export const ABANDON_AFTER_MS = 3000;
 
 /** The change under way. @type {Running | null} */
 export let running = null;
-/** The one that is checking its target, and has not begun. @type {{request: PageRequest, steps: Steps} | null} */
+/** The one that is checking its target, and has not begun. @type {{request: PageRequest, steps: Steps, cause?: Cause} | null} */
 let starting = null;
 
 /**
@@ -84,7 +87,7 @@ export function change(run) {
   return atMostOnce((args, request) => {
     wakeForChange(request);
     const steps = run(args, request);
-    starting = { request, steps };
+    starting = { request, steps, cause: startCause(request) };
     runStep(steps);
     if (!running) throw new Fault("internal", `${request.op} did not begin`);
     return running.returned && running.watch.isLeaving() ? finish(running) : progressOf(running);
@@ -105,7 +108,7 @@ export function begin(element, { maySubmit = false, quiet = false } = {}) {
     matched: request.lastFound && partialMatchOf(request.lastFound.target, request.lastFound.element),
     changes: quiet ? null : trackChanges(element),
     warning: showIndicator("action", request.holdIndicator),
-    watch: new Watch(maySubmit, !!request.posted),
+    watch: new Watch(maySubmit || gate.judgesForms, !!request.posted, starting?.cause),
     written: new Set(),
     secretNames: [],
     from: location.href,
@@ -116,7 +119,11 @@ export function begin(element, { maySubmit = false, quiet = false } = {}) {
     begun: 0,
   };
   running.begun++;
+  running.watch.followsLate = !!request.patient && /click|submit|press/.test(request.op);
   if (element) expectOwnEdit(request, element);
+  if (element) running.watch.undo.push(carryDescriptions(request, element));
+  if (element && running.watch.cause) aimCause(running.watch.cause, element, request);
+  running.element ??= element;
   running.watch.cover(element);
   running.watch.followSchedule(element ?? documentElementOf(document));
   running.watch.beginStep();
@@ -127,10 +134,13 @@ export function begin(element, { maySubmit = false, quiet = false } = {}) {
 function runStep(steps) {
   try {
     running?.watch.beginStep();
-    const { value, done } = steps.next();
+    const { value, done } = runAs(running?.watch.cause ?? starting?.cause, () => steps.next());
     if (running) Object.assign(running, { value: value ?? running.value, returned: done });
   } catch (error) {
-    if (!running) throw error;
+    if (!running) {
+      endCause(starting?.cause);
+      throw error;
+    }
     Object.assign(running, { error, returned: true });
   } finally {
     starting = null;
@@ -160,7 +170,7 @@ export function* retry(attempt, deadline = running?.deadline ?? 0) {
 
 /** Lets a moment go by. @returns {Generator<undefined, void, void>} */
 export function* pause() {
-  if (running) running.watch.restUntil = now() + 25;
+  if (running) running.watch.restUntil = now() + MOMENT_MS;
   yield;
 }
 
@@ -169,11 +179,12 @@ function progressOf(change) {
   const { watch, input, value, from, secretNames, matched } = change;
   // The only timer of ours that acts: it cleans up after a command that was killed.
   cancelTimer(change.timer);
-  const lease = input ? 20 * ABANDON_AFTER_MS : ABANDON_AFTER_MS;
+  const lease = input ? 20 * CHANGE_LEASE_MS : CHANGE_LEASE_MS;
   change.abandonAt = now() + lease;
   change.timer = startTimer(() => running === change && finish(change, false), lease);
   const waited = now() - change.steppedAt;
-  const pauseMs = watch.isQuiet() ? 0 : Math.min(50, Math.round((watch.requests || watch.timers ? 10 : 6) + waited / 2));
+  const usualPause = Math.min(50, Math.round((watch.requests || watch.timers ? 10 : 6) + waited / 2));
+  const pauseMs = watch.isQuiet() ? 0 : Math.max(usualPause, watch.restUntil - now());
   return {
     state: input ? "input" : "busy",
     input,
@@ -182,6 +193,7 @@ function progressOf(change) {
     secretNames,
     matched,
     pauseMs,
+    closable: watch.isClosable(),
     leaving: watch.isLeaving(),
     popups: watch.popups(),
   };
@@ -195,7 +207,14 @@ function finish(change, whole = true) {
   watch.stop();
   sleepAfterChange(request);
   changes?.stop();
-  for (const field of change.written) noteOwnEdit(field);
+  endCause(watch.cause);
+  noteUnseenMessages(watch.cause);
+  for (const field of change.written) {
+    noteOwnEdit(field);
+    noteTouched(field);
+  }
+  if (change.element && (watch.submitBlocked || (watch.hasUnheld && /click$/.test(request.op))) && !watch.writes)
+    offerSubmit(request, (/click$/.test(request.op) ? undefined : watch.blockedForm) ?? change.element);
   if (!request.holdIndicator || !whole) hideIndicator("action");
   let { error } = change;
   if (watch.submitBlocked) {
@@ -206,9 +225,7 @@ function finish(change, whole = true) {
     error = new Fault(
       "guarded",
       `${change.written.size ? "the value was entered; " : ""}the page tried to submit a form in answer${outcome}`,
-      watch.writes
-        ? "look at the page before repeating anything"
-        : "with the user's consent, run `safari submit` on the same target",
+      watch.writes ? "look at the page before repeating anything" : undefined,
     );
   } else if (watch.repostBlocked) {
     error = new Fault(
@@ -229,16 +246,20 @@ function finish(change, whole = true) {
     state: "done",
     value: change.value,
     error: error === undefined ? undefined : errorData(request, error),
+    // The form is known not to have gone, so `submit` is safe.
+    effect: !watch.submitBlocked || watch.writes ? undefined : change.written.size ? "done" : "none",
     from: change.from,
     secretNames: change.secretNames,
     matched: change.matched,
     leaving: watch.isLeaving(),
+    closable: watch.isClosable(),
     busy: watch.requests > 0,
     posted: watch.destinations().some(({ method }) => method === "post"),
     popups: watch.popups(),
     downloads: downloadsOf(watch.linkClicks),
     warning: change.warning,
-    changes: changes && whole && !watch.isLeaving() ? summaryOf(request, changes.rows(), change.written) : "",
+    changes:
+      changes && whole && !watch.isLeaving() ? summaryOf(request, [...changes.passed(), ...changes.rows()], change.written) : "",
   });
 }
 
@@ -272,6 +293,7 @@ export function settle(request, id, inputsSent) {
   if (!change) return recall(id);
   const { watch } = change;
   wakeForChange(change.request);
+  change.changes?.look();
   watch.followsAll = false;
   if (change.input && inputsSent <= change.inputsSent) return id ? progressOf(change) : finish(change, false);
   if (change.input) {
@@ -280,7 +302,9 @@ export function settle(request, id, inputsSent) {
   }
   // WebKit announces a navigation only after a word with its other process, so it gets one more look.
   if (watch.ranLate && watch.isQuiet()) Object.assign(watch, { ranLate: false, restUntil: now() + 5 });
-  const rested = () => watch.isQuiet() || watch.isLeaving() || now() > change.steppedAt + (change.patience ?? MAX_QUIET_WAIT_MS);
+  const isOverdue = () => now() > Math.max(change.steppedAt, watch.lateRanAt) + (change.patience ?? MAX_QUIET_WAIT_MS);
+  const awaitsLate = () => change.patience === undefined && watch.awaitsLate();
+  const rested = () => watch.isLeaving() || (!awaitsLate() && (watch.isQuiet() || isOverdue()));
   if (rested() && !change.returned) {
     const stillBusy = !watch.isQuiet();
     runStep(change.steps);

@@ -2,11 +2,10 @@
 // strict CSP allows, and it lives in a closed shadow root outside the body.
 
 import { cancelTimer, startTimer } from "../core/clock.js";
+import { INDICATOR_LEASE_MS } from "../core/timing.js";
 import { createHTML, documentElementOf } from "../dom/nodes.js";
 
 export const INDICATOR_ID = "safari-agent-indicator";
-/** A batch that is killed leaves the indicator up for no longer than this. */
-const INDICATOR_LEASE_MS = 60000;
 
 /** Why it is up: for an "action", or because of a "request". @type {Set<string>} */
 const indicatorReasons = new Set();

@@ -2,11 +2,11 @@
 // to make up for a lost reply, and may be large, so soon only its id is kept.
 
 import { startTimer } from "../core/clock.js";
+import { KEEP_OUTCOME_MS } from "../core/timing.js";
 
 /** @import { PageRequest } from "../core/request.js" */
 
 const MAX_IDS = 200;
-const KEEP_OUTCOME_MS = 60000;
 const FORGOTTEN = { state: "done", error: { code: "not_verified", message: "it ran, and its result is no longer kept" } };
 /** A script whose promise has not settled. */
 export const PENDING = { state: "busy" };

@@ -2,9 +2,6 @@
 
 import { running } from "./change.js";
 
-/** The longest that a key or button stays down, or that two clicks lie apart. */
-export const PRESS_MS = 30;
-
 /**
  * Lets the page answer one part of a gesture, without waiting out all that it starts.
  * @template {object | undefined} Value

@@ -1,6 +1,7 @@
 // Telling a page's answer to an action from what it was doing anyway, such as a ticker.
 
 import { now } from "../core/clock.js";
+import { STILL_MS } from "../core/timing.js";
 import {
   attr,
   boxOf,
@@ -18,8 +19,6 @@ import { pause } from "./change.js";
 
 /** @import { Watch } from "./watch.js" */
 
-/** Longer than a clock's tick. */
-const STILL_MS = 1200;
 /** Frameworks draw a few promises after an event. */
 const PROMISE_HOPS = 30;
 const MAX_RECORDS = 20000;

@@ -2,14 +2,10 @@
 
 import { now, startTimer } from "../core/clock.js";
 import { Hooks } from "../core/hooks.js";
+import { MAX_CHAIN_MS, MAX_FOLLOWED_TIMER_MS, MAX_LATE_TIMER_MS } from "../core/timing.js";
 import { briefAnimationsIn } from "../dom/motion.js";
 import { rootOf, windowOf } from "../dom/nodes.js";
 import { afterFrame } from "../wake/wake.js";
-
-/** Timers up to this long count as part of the page's answer. */
-const MAX_FOLLOWED_TIMER_MS = 400;
-/** How long callbacks that schedule one another are followed. */
-const MAX_CHAIN_MS = 500;
 
 export class ScheduledWork extends Hooks {
   timers = 0;
@@ -21,6 +17,11 @@ export class ScheduledWork extends Hooks {
   /** The code that is running descends from the step. */
   inChain = false;
   chainUntil = 0;
+  /** Longer timers that the step sets are waited for too, as one that sends after a time to undo. */
+  followsLate = false;
+  /** When each of those is due, by its id. @type {Map<number, number>} */
+  lateTimers = new Map();
+  lateRanAt = 0;
   /** @type {Set<Document | ShadowRoot>} */
   roots = new Set();
   /** Those that ran before the action. @type {Set<Animation>} */
@@ -47,7 +48,9 @@ export class ScheduledWork extends Hooks {
   followCallbacks(view) {
     this.wrap(view, "setTimeout", (proceed, _, args) => {
       const delay = args[1];
-      if (delay > MAX_FOLLOWED_TIMER_MS || !this.joins(args)) return proceed();
+      const isLate = delay > MAX_FOLLOWED_TIMER_MS;
+      if (isLate && delay <= MAX_LATE_TIMER_MS && this.followsLate && this.inChain) return this.followLate(proceed, args);
+      if (isLate || !this.joins(args)) return proceed();
       const id = proceed();
       this.timers++;
       // Through the page's own function, so that it keeps its place behind the page's timer.
@@ -58,12 +61,32 @@ export class ScheduledWork extends Hooks {
       proceed();
       return id;
     });
+    if (this.followsLate)
+      this.wrap(view, "clearTimeout", (proceed, _, [id]) => {
+        this.lateTimers.delete(id);
+        return proceed();
+      });
     this.wrap(view, "requestAnimationFrame", (proceed, _, args) => {
       const followed = this.joins(args);
       const id = proceed();
       if (followed) this.awaitFrame();
       return id;
     });
+  }
+
+  /** @param {() => number} proceed sets the timer @param {any[]} args */
+  followLate(proceed, args) {
+    const id = proceed();
+    this.lateTimers.set(id, now() + Number(args[1]));
+    args[0] = () => {
+      if (this.lateTimers.delete(id)) Object.assign(this, { lateRanAt: now(), ranLate: true });
+    };
+    proceed();
+    return id;
+  }
+
+  awaitsLate() {
+    return [...this.lateTimers.values()].some((dueAt) => now() < dueAt + MAX_CHAIN_MS);
   }
 
   /** Whether a callback is waited for. In a chain, it is wrapped to carry the chain on. @param {any[]} args the callback first */

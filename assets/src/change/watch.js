@@ -1,29 +1,31 @@
 // Where an action leads: navigations, popups, file pickers, and attempts to
 // submit a form.
 
-import { isLink } from "../aria/controls.js";
+import { now, startTimer } from "../core/clock.js";
+import { ignoreErrors } from "../core/fault.js";
 import { clearMemoized } from "../core/memo.js";
+import { CLOSE_DELAY_MS } from "../core/timing.js";
 import { absoluteURL } from "../dom/addresses.js";
-import { attr, documentOf, hasAttr, isAttached, isElement, isFrame, isInput, windowOf } from "../dom/nodes.js";
-import { selectIn } from "../dom/tree.js";
+import { attr, documentOf, hasAttr, isAttached, isElement, isFrame, isInput, viewOf, windowOf } from "../dom/nodes.js";
+import { frameDocumentOf, selectDeep, selectIn } from "../dom/tree.js";
 import { expectOwnInput } from "../gate/cover.js";
 import { formSetting } from "../gate/forms.js";
-import { gate } from "../gate/gate.js";
 import { isReloadingSafely, reloadSafely } from "../gate/reload.js";
+import { gate } from "../gate/state.js";
 import { echoedSecrets, withoutSecrets } from "../secrets/echoes.js";
-import { describe } from "../secrets/shown.js";
 import { Activity } from "./activity.js";
-import { listenToLooseLinks } from "./downloads.js";
+
+/** @import { Cause } from "../gate/cause.js" */
 
 export class Watch extends Activity {
-  /** @param {boolean} maySubmit @param {boolean} posted the document is the answer to a form's POST */
-  constructor(maySubmit, posted) {
+  /** @param {boolean} maySubmit @param {boolean} posted the document is the answer to a form's POST @param {Cause} [cause] */
+  constructor(maySubmit, posted, cause) {
     super();
     this.maySubmit = maySubmit;
-    this.approved = gate.approved;
+    this.posted = posted;
+    this.cause = cause;
     this.writes = 0;
-    this.refusals = 0;
-    this.hasTarget = false;
+    this.hasUnheld = false;
     this.sendsInput = false;
     gate.action = this;
     this.undo.push(() => {
@@ -31,8 +33,13 @@ export class Watch extends Activity {
       if (this.sendsInput) expectOwnInput();
     });
     this.unloading = false;
+    this.closing = false;
     this.framesLoaded = 0;
+    /** @type {Set<string>} */
+    this.frameNames = new Set();
     this.submitBlocked = false;
+    /** @type {HTMLFormElement | undefined} */
+    this.blockedForm = undefined;
     this.repostBlocked = false;
     /** @type {{form: HTMLFormElement, event?: SubmitEvent}[]} */
     this.submissions = [];
@@ -48,31 +55,18 @@ export class Watch extends Activity {
     this.listen(window, "beforeunload", () => {
       this.unloading = true;
     });
-    // Where it exists, the Navigation API tells of a navigation before it starts.
-    /** @type {EventTarget | undefined} */
-    const navigation = /** @type {any} */ (window).navigation;
-    if (navigation?.addEventListener) {
-      this.listen(navigation, "navigate", (event) => {
-        if (event.navigationType === "reload" && event.cancelable && !isReloadingSafely() && (!maySubmit || gate.closed)) {
-          event.preventDefault();
-          if (posted) this.repostBlocked = true;
-          else reloadSafely();
-          return;
-        }
-        if (!event.destination?.sameDocument && typeof event.downloadRequest !== "string" && /^http/.test(event.destination?.url))
-          this.departure = event;
-      });
-    }
+    this.wrap(window, "close", (proceed) => {
+      this.closing = true;
+      this.restUntil = now() + 2 * CLOSE_DELAY_MS;
+      startTimer(proceed, CLOSE_DELAY_MS);
+    });
+    this.secrets = echoedSecrets();
     /** @type {Event | undefined} */
     this.departure = undefined;
   }
 
   /** Extends the watch to an element's frame. @param {Element | null} element */
   cover(element) {
-    if (element && gate.closed && !this.hasTarget) {
-      this.hasTarget = true;
-      gate.target = describe(element);
-    }
     const view = element ? windowOf(element) : window;
     if (this.covered.has(view)) return;
     this.covered.add(view);
@@ -81,44 +75,13 @@ export class Watch extends Activity {
 
   /** @param {Window & typeof globalThis} view */
   hook(view) {
-    // A file picker would block the tab until a person closed it.
-    /** @param {Element} element */
-    const opensPicker = (element) => {
-      if (isInput(element) && element.type === "file") this.picker = element;
-      return this.picker === element;
-    };
-    this.wrap(view.HTMLInputElement?.prototype, "showPicker", (proceed, input) => (opensPicker(input) ? undefined : proceed()));
-    this.wrap(view.HTMLElement?.prototype, "click", (proceed, element) => {
-      if (isAttached(element)) this.cover(element);
-      return opensPicker(element) ? undefined : proceed();
-    });
+    this.wrap(view.HTMLInputElement?.prototype, "showPicker", (proceed, input) =>
+      this.opensPicker(input) ? undefined : proceed(),
+    );
     this.listen(view, "click", (event) => {
-      const path = event.composedPath().filter((/** @type {any} */ node) => node !== view && isElement(node));
-      if (path.some(opensPicker)) event.preventDefault();
-      const link = path.find(isLink);
-      if (link) this.linkClicks.push({ link, event });
+      if (event.composedPath().some((/** @type {any} */ node) => node !== view && isElement(node) && this.opensPicker(node)))
+        event.preventDefault();
     });
-    listenToLooseLinks(this, view, (event) => {
-      const link = /** @type {HTMLAnchorElement} */ (event.target);
-      if (hasAttr(link, "download")) this.linkClicks.push({ link, event });
-    });
-    this.wrap(view, "open", (proceed, _, [address, name]) => {
-      const { refusals } = this;
-      const opened = proceed();
-      // A download that is caught leaves the page a stand-in, which is no window.
-      if (refusals === this.refusals && (!opened || opened.window) && !/^_(self|top|parent)$/i.test(name))
-        this.opened.push(absoluteURL(`${address || "about:blank"}`, view.document));
-      return opened;
-    });
-    // Go reads a dialog's text from outside, while no script can run to redact it.
-    const secrets = echoedSecrets();
-    for (const name of ["alert", "confirm", "prompt"]) {
-      this.wrap(view, name, (proceed, _, args) => {
-        clearMemoized();
-        if (typeof args[0] === "string") args[0] = withoutSecrets(args[0], [...secrets, ...echoedSecrets()]);
-        return proceed();
-      });
-    }
     for (const owner of new Set([view.document, view === window ? document : view.parent.document])) {
       this.listen(owner, "load", (event) => {
         if (isElement(event.target) && isFrame(event.target)) this.framesLoaded++;
@@ -126,13 +89,55 @@ export class Watch extends Activity {
     }
   }
 
+  /** A file picker would block the tab until a person closed it. @param {Element} element */
+  opensPicker(element) {
+    if (isInput(element) && element.type === "file") this.picker = element;
+    return this.picker === element;
+  }
+
+  /** @param {Element} element */
+  clicking(element) {
+    if (isAttached(element)) this.cover(element);
+    return !this.opensPicker(element);
+  }
+
+  /** @param {HTMLAnchorElement} link @param {MouseEvent} event */
+  linkClicked(link, event) {
+    if (event.type === "click" && (isAttached(link) || hasAttr(link, "download"))) this.linkClicks.push({ link, event });
+  }
+
+  /** @param {string} address @param {string} name @param {Window} view the opener */
+  windowOpened(address, name, view) {
+    if (this.placeNamed(`${name || "_blank"}`, view.document) === "popup") this.opened.push(address);
+  }
+
+  /** Go reads a dialog's text from outside, while no script can run to redact it. @param {any[]} args */
+  dialogOpening(args) {
+    clearMemoized();
+    if (typeof args[0] === "string") args[0] = withoutSecrets(args[0], [...this.secrets, ...echoedSecrets()]);
+  }
+
+  /** Where it exists, the Navigation API tells of a navigation before it starts. @param {any} event */
+  navigating(event) {
+    const { navigationType, cancelable, destination, downloadRequest } = event;
+    if (navigationType === "reload" && cancelable && !isReloadingSafely() && (!this.maySubmit || gate.closed)) {
+      event.preventDefault();
+      if (this.posted) this.repostBlocked = true;
+      else reloadSafely();
+    } else if (!destination?.sameDocument && typeof downloadRequest !== "string" && /^http/.test(destination?.url)) {
+      this.departure = event;
+    }
+  }
+
   /** The gate asks, for a form in any frame or shadow root. @param {HTMLFormElement} form @param {SubmitEvent} [event] @returns {boolean} whether it may go on */
   submitting(form, event) {
     if (!this.maySubmit) {
       this.submitBlocked = true;
+      this.blockedForm = form;
     } else if (!event || !this.submissions.some((seen) => seen.event === event)) {
       this.cover(form);
       this.submissions.push({ form, event });
+      this.destinations(); // while the frame that it goes into is there
     }
     return this.maySubmit;
   }
@@ -171,11 +176,27 @@ export class Watch extends Activity {
       const name = target || (base && attr(base, "target")) || "_self";
       const onlyScrolls = !method && address.includes("#") && address.split("#")[0] === owner.URL.split("#")[0];
       if (method === "dialog" || !/^https?:/.test(address) || (onlyScrolls && name === "_self")) return [];
-      const inTop = /^_top$/i.test(name) || name === window.name || (/^_(self|parent)$/i.test(name) && owner === document);
-      const inFrame =
-        /^_(self|parent)$/i.test(name) || selectIn(owner, "iframe, frame").some((frame) => attr(frame, "name") === name);
-      return [{ address, method, place: inTop ? "tab" : inFrame ? "frame" : "popup" }];
+      return [{ address, method, place: this.placeNamed(name, owner) }];
     });
+  }
+
+  /** What a link's or a form's target stands for. @param {string} name @param {Document} owner the one that it is in */
+  placeNamed(name, owner) {
+    if (/^_top$/i.test(name) || name === window.name) return "tab";
+    if (/^_self$/i.test(name)) return owner === document ? "tab" : "frame";
+    if (/^_parent$/i.test(name)) return viewOf(owner)?.parent === window ? "tab" : "frame";
+    // A frame stays one for us when the page takes it away after use.
+    for (const frame of name === "_blank" || this.frameNames.has(name) ? [] : selectDeep(document, "iframe, frame")) {
+      if (attr(frame, "name") !== name && ignoreErrors(() => frameDocumentOf(frame)?.defaultView?.name) !== name) continue;
+      this.frameNames.add(name);
+      this.listen(frame, "load", () => this.framesLoaded++);
+    }
+    return this.frameNames.has(name) ? "frame" : "popup";
+  }
+
+  /** Whether the tab may go of its own accord, as a popup does when its work is done. */
+  isClosable() {
+    return this.closing || !!window.opener;
   }
 
   /** Whether the tab is on its way to another document. */

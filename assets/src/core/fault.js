@@ -16,6 +16,8 @@ export class Fault extends Error {
     this.code = code;
     this.next = next;
     this.candidates = candidates;
+    /** What `submit` would be given, if that is the next step. @type {Element | undefined} */
+    this.submits = undefined;
   }
 }
 

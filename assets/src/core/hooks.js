@@ -32,7 +32,9 @@ export class Hooks {
    * @param {any} owner @param {string} name @param {(construct: () => any, args: any[], original: any) => any} around
    */
   wrapClass(owner, name, around) {
-    if (typeof owner?.[name] !== "function") return false;
+    if (owner?.[name] === undefined) return false;
+    // Where the page has something of its own by that name, it makes none of the browser's with it.
+    if (Object.prototype.toString.call(owner[name]?.prototype) !== `[object ${name}]`) return true;
     let active = true;
     /** @type {Function} */
     const wrapper = new Proxy(owner[name], {

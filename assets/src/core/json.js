@@ -4,7 +4,7 @@ import { Fault } from "./fault.js";
 
 const MAX_JSON_DEPTH = 200;
 /** Fields that hold only our own words. Redacting one would break it, and tell the secret. */
-const OWN_FIELD = /^(state|ready|code|next|role|ref|type|reason|level|area|route|method)$/;
+const OWN_FIELD = /^(state|ready|code|next|role|ref|type|reason|level|area|method)$/;
 
 /**
  * @param {unknown} value plain data; anything else, and a cycle, becomes null

@@ -14,9 +14,12 @@
  * @property {string} owner the session that sent it, which owns its refs
  * @property {boolean} [ours] that session opened the tab
  * @property {number} nextRef
+ * @property {string} [document] the one that Go has locked, and the only one in which it may run
  * @property {string} [origin] the only origin on which it may run
  * @property {boolean} [holdIndicator]
+ * @property {boolean} [patient] a change waits for the longer timers that it sets
  * @property {any} [policy] the person's rules: see gate/rule.js
+ * @property {number[][]} [digests] of the secrets that the session has entered: see secrets/entered.js
  * @property {boolean} [posted] the document is the answer to a form's POST
  * @property {{target: Target, element: Element}} [lastFound] set by findOne
  * @property {any} private typed text or content, which no reply repeats; null once the request is answered

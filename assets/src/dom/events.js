@@ -4,11 +4,12 @@ import { clearMemoized } from "../core/memo.js";
 import { builtIn, sampleElement, windowOf } from "./nodes.js";
 
 const nativeDispatch = builtIn(sampleElement, "dispatchEvent");
+const EVENTS = { Event, InputEvent, FocusEvent, KeyboardEvent, MouseEvent, PointerEvent, DragEvent, WheelEvent, ClipboardEvent };
 
 /**
  * Dispatches an event of the element's own window. It bubbles unless told otherwise.
  * @param {Element} element
- * @param {"Event" | "InputEvent" | "FocusEvent" | "KeyboardEvent" | "MouseEvent" | "PointerEvent" | "DragEvent" | "WheelEvent" | "ClipboardEvent"} kind
+ * @param {keyof typeof EVENTS} kind
  * @param {string} type
  * @param {object} [init]
  * @returns {boolean} false if the page cancelled it
@@ -16,8 +17,8 @@ const nativeDispatch = builtIn(sampleElement, "dispatchEvent");
 export function fire(element, kind, type, init) {
   const view = windowOf(element);
   const options = { bubbles: true, cancelable: true, composed: true, view, ...init };
-  // Old pages define an Event class of their own.
-  const Maker = kind === "Event" ? Object.getPrototypeOf(view.UIEvent) : view[kind];
+  // Old pages define classes of their own by these names.
+  const Maker = view === window ? EVENTS[kind] : kind === "Event" ? Object.getPrototypeOf(view.UIEvent) : view[kind];
   const proceeds = nativeDispatch(element, new Maker(type, options));
   clearMemoized();
   return proceeds;

@@ -123,4 +123,9 @@ export function pageBoxOf(element) {
   return boundsOf(frameMatrixOf(element), drawnBoxOf(element));
 }
 
+/** The boxes of some text in the top viewport. @param {Range} range @param {Element} holder the element around it */
+export function pageBoxesOf(range, holder) {
+  return [...range.getClientRects()].map((box) => boundsOf(frameMatrixOf(holder), zoomed(holder, box)));
+}
+
 export const nativeScroller = builtIn(document, "scrollingElement");

@@ -1,10 +1,9 @@
 // The animations that a person would wait for.
 
+import { MAX_BRIEF_ANIMATION_MS } from "../core/timing.js";
 import { rawTextOf, rootOf, styleOf } from "./nodes.js";
 import { isWithin, outerOf } from "./tree.js";
 
-/** One with longer to run is the page's state, like a toast's life, and not a passage to one. */
-const MAX_BRIEF_MS = 1500;
 /** Keyframe members that move nothing and reveal nothing. */
 const PAINT_ONLY = /^(offset|computedOffset|easing|composite|fill|stroke|outline.*|background.*|.*[cC]olor|.*Shadow)$/;
 
@@ -20,7 +19,7 @@ function isBrief(animation) {
   const target = targetOf(animation);
   if (playState !== "running" || !target || typeof currentTime !== "number") return false;
   const left = (playbackRate > 0 ? Number(effect.getComputedTiming().endTime) - currentTime : -currentTime) / playbackRate;
-  if (!(left <= MAX_BRIEF_MS)) return false;
+  if (!(left <= MAX_BRIEF_ANIMATION_MS)) return false;
   // Decoration, such as a button's ripple.
   if (styleOf(target).pointerEvents === "none" && !target.firstElementChild?.firstChild && !rawTextOf(target)) return false;
   return effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((name) => !PAINT_ONLY.test(name)));

@@ -160,6 +160,11 @@ export function isAttached(node) {
   return nativeConnected(node) && viewOf(documentOf(node)) !== null;
 }
 
+/** @param {Document} owner @returns {CSSStyleSheet[]} */
+export function sheetsOf(owner) {
+  return [...builtIn(owner, "styleSheets")(owner), ...(owner.adoptedStyleSheets ?? [])];
+}
+
 export const nativeByTag = builtIn(document, "getElementsByTagName");
 export const attributeNamesOf = builtIn(sampleElement, "getAttributeNames");
 export const lastChildOf = builtIn(sampleElement, "lastChild");

@@ -9,12 +9,12 @@ import { nativeScroller } from "./geometry.js";
 import {
   bodyOf,
   boxOf,
-  builtIn,
   documentElementOf,
   documentOf,
   hasAttr,
   matchesCSS,
   shadowOf,
+  sheetsOf,
   styleOf,
   tagOf,
   windowOf,
@@ -25,12 +25,13 @@ import { isVisible } from "./visibility.js";
 const MIN_OPACITY = 0.05;
 /** A taller box that hides its overflow may be a pane that the page scrolls by script. */
 const MAX_CLAMPED_HEIGHT = 120;
-/** Pages indent text for screen readers further out than this. */
-const OFF_PAGE_INDENT = -999;
+/** Filters that leave nothing to make out. */
+const BLANK_FILTER = /opacity\(0(\.0[0-4]\d*)?\)|blur\(\d\d/;
+/** In pixels. A box that is scaled down to less cannot be read. */
+const MIN_SCALED_SIZE = 4;
 /** These hide the overflow of a header, and scroll it by script. */
 const SCROLLED_BY_SCRIPT = "table, [role=table], [role=grid], [role=treegrid], [role=tablist]";
-const HIDING_STYLES =
-  /opacity|clip|overflow|position|transform|translate|scale|content-visibility|margin[^;]*[ (]-|text-indent|font[^;]*[: ]0|all:/;
+const HIDING_STYLES = /opacity|clip|overflow|position|transform|translate|scale|content-visibility|margin[^;]*[ (]-|filter|all:/;
 const MESSAGES = "span, small, output, [role=status], [role=alert], [role=tooltip], [aria-live]";
 
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Area */
@@ -88,9 +89,8 @@ function canHide(rules) {
 
 /** The longest pages are often reports and logs with hardly any style. @param {Document} owner */
 function isPlain(owner) {
-  const sheets = [...builtIn(owner, "styleSheets")(owner), ...(owner.adoptedStyleSheets ?? [])];
   // Another origin's sheet cannot be read.
-  return !!ignoreErrors(() => !sheets.some((sheet) => canHide(sheet.cssRules)) && !owner.getAnimations().length);
+  return !!ignoreErrors(() => !sheetsOf(owner).some((sheet) => canHide(sheet.cssRules)) && !owner.getAnimations().length);
 }
 
 /** @type {(owner: Document) => Sight} */
@@ -177,15 +177,21 @@ export function sightOf(element, style, display, outer) {
   }
   if (display === "contents") return outer;
   if (tag === "body" || tag === "html") return outer.shown ? pageSightOf(documentOf(element)) : ERASED;
-  const { opacity, clipPath } = style;
-  const isBlank = (opacity !== "1" && Number(opacity) < MIN_OPACITY) || (clipPath !== "none" && isEmptyShape(clipPath, element));
+  const { opacity, clipPath, filter } = style;
+  const isBlank =
+    (opacity !== "1" && Number(opacity) < MIN_OPACITY) ||
+    (clipPath !== "none" && isEmptyShape(clipPath, element)) ||
+    (filter !== "none" && BLANK_FILTER.test(filter));
   if (isBlank && !isAboutToAppear(element, style)) return ERASED;
   // A cell lies where its row does.
   if (display === "inline" || (display === "table-cell" && outer.shown && !outer.reach.window)) return outer;
 
   const box = boxOf(element);
-  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (box.width < 1 || box.height < 1 ? element : {});
-  if ((box.width < 1 && offsetWidth > 1) || (box.height < 1 && offsetHeight > 1)) return ERASED; // scaled to nothing
+  if (box.width < MIN_SCALED_SIZE || box.height < MIN_SCALED_SIZE) {
+    const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
+    // Its area tells a box that is scaled from one that is turned.
+    if (offsetWidth * offsetHeight > 10 * box.width * box.height + 1) return ERASED;
+  }
   const { position, contentVisibility } = style;
   if (position !== "static" && position !== "relative" && isEmptyShape(style.getPropertyValue("clip"), element)) return ERASED;
   const shown = isInReach(element, style, position, box, outer);
@@ -229,9 +235,4 @@ export function sightAround(element) {
 export function isSeen(element) {
   const style = styleOf(element);
   return isVisible(element) && sightOf(element, style, style.display, sightAround(element)).shown;
-}
-
-/** Whether text in this style can be read, where its element is seen. @param {CSSStyleDeclaration} style */
-export function isLegible({ fontSize, textIndent }) {
-  return fontSize !== "0px" && (textIndent === "0px" || !(Number.parseFloat(textIndent) < OFF_PAGE_INDENT));
 }

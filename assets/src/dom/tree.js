@@ -11,6 +11,7 @@ import {
   isDocument,
   isElement,
   isFrame,
+  matchesCSS,
   nativeConnected,
   nativeDocumentById,
   nativeDocumentSelect,
@@ -116,6 +117,19 @@ export function referencedBy(element, name) {
 export function selectIn(scope, css) {
   if (isDocument(scope)) return [...nativeDocumentSelect(scope, css)];
   return [...(isElement(scope) ? nativeElementSelect(scope, css) : scope.querySelectorAll(css))];
+}
+
+/** How many elements are asked one by one, before one search of the document is cheaper. */
+const MAX_SINGLE_MATCHES = 500;
+/** @type {(css: string) => {asked: number, found?: Set<Element>}} */
+const matchesOf = memoize(() => ({ asked: 0 }));
+
+/** matchesCSS, for a selector that a walk asks of every element. @param {Element} element @param {string} css */
+export function matchesInWalk(element, css) {
+  const matches = matchesOf(css);
+  if (++matches.asked < MAX_SINGLE_MATCHES || rootOf(element) !== document) return matchesCSS(element, css);
+  matches.found ??= new Set(selectIn(document, css));
+  return matches.found.has(element);
 }
 
 /** The scope, and every open shadow root and same-origin frame in it. @param {Scope} scope */

@@ -1,7 +1,7 @@
 // Reading, copying and showing the body of a request, from any frame.
 
 import { redactBody } from "../secrets/redact.js";
-import { hideTypedValues, scanTypedValues } from "../secrets/typed.js";
+import { hideTypedValues } from "../secrets/typed.js";
 
 /** A larger file or buffer is not read. */
 const MAX_READ_BYTES = 1024 * 1024;
@@ -53,6 +53,5 @@ export function shownBody(text) {
   const start = text.slice(0, MAX_SHOWN_CHARACTERS);
   if (/[\0-\b]/.test(start)) return { body: "(binary data)", truncated: true };
   const truncated = start.length < text.length;
-  scanTypedValues();
   return { body: redactBody(hideTypedValues(start, truncated), truncated), truncated };
 }

@@ -5,49 +5,62 @@ import { addListener } from "../core/builtins.js";
 import { now } from "../core/clock.js";
 import { Fault, ignoreErrors } from "../core/fault.js";
 import { Hooks } from "../core/hooks.js";
-import { documentElementOf, isDocument, isElement, viewOf } from "../dom/nodes.js";
+import { LATE_INPUT_MS } from "../core/timing.js";
+import { attr, documentElementOf, isDocument, isElement, isFrame, viewOf } from "../dom/nodes.js";
 import { frameDocumentOf, treesIn } from "../dom/tree.js";
 import { rememberTypedValues } from "../secrets/typed.js";
+import { wakeForChange } from "../wake/wake.js";
 import { audit } from "./audit.js";
+import { hookCauses, noteInput } from "./cause.js";
+import { hookDialogs } from "./dialogs.js";
 import { hookFetch } from "./fetch.js";
-import { formListeners, hookForms, restoreForms } from "./forms.js";
-import { cancel, gate, releaseUntoldSince, report } from "./gate.js";
+import { formListeners, hookForms, noteNavigation, restoreForms } from "./forms.js";
+import { cancel, dropUnsendable, isDeparting } from "./gate.js";
 import { hookLinks, onLinkClick } from "./links.js";
 import { hookMessages } from "./messages.js";
 import { isGated, rule } from "./rule.js";
 import { hookSavedFetch } from "./saved.js";
+import { gate, held } from "./state.js";
+import { hookWorkers } from "./workers.js";
 
-/** @import { Policy } from "./rule.js" */
+/** @import { PageRequest } from "../core/request.js" */
 
-/** Native input of ours can arrive this long after its change has given up on it. */
-const LATE_INPUT_MS = 5000;
+const INPUT_EVENTS = `pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu
+  keydown keypress keyup input change focusin focusout focus blur submit formdata`.split(/\s+/);
 
 const hooks = new Hooks();
 /** The frames that have our wrappers, by their Function, and whether all of those could be put on. @type {WeakMap<object, boolean>} */
 let wrapped = new WeakMap();
+/** Those that also have the wrappers which a rule needs. @type {WeakSet<object>} */
+let guarded = new WeakSet();
 /** The root element of each document that has our listeners, which document.open() drops. @type {WeakSet<object>} */
 let listening = new WeakSet();
+/** @type {WeakSet<object>} */
+let listeningToInput = new WeakSet();
 /** Whether a rule keeps the hooks in place. */
 let raised = false;
 let liftsAtInput = false;
 let ownInputUntil = 0;
-let dialogOpenedAt = Number.POSITIVE_INFINITY;
 
 /** @param {Event} event */
-function onFrameLoad({ target }) {
-  const node = /** @type {Node} */ (target);
+function onFrameLoad(event) {
+  const node = /** @type {Node} */ (event.target);
+  // The form would have cut short the loading of its frame's first page, which the page would take for the answer.
+  const name = held.size && isElement(node) && isFrame(node) && attr(node, "name");
+  if (name && [...held.values()].some(({ target }) => target === name)) event.stopImmediatePropagation();
   const inner = gate.hooked && isElement(node) && frameDocumentOf(node);
   if (inner) coverAll(inner);
 }
 
 /** @param {Event} event */
-function onInput({ isTrusted }) {
-  if (isTrusted && liftsAtInput && !gate.action && now() > ownInputUntil) liftGate();
+function onInput(event) {
+  noteInput(event);
+  if (event.isTrusted && /down$/.test(event.type) && liftsAtInput && !gate.action && now() > ownInputUntil) liftGate();
 }
 
 /** @param {Event} event */
 function onPageHide({ isTrusted, currentTarget }) {
-  for (const outgoing of gate.held.values()) {
+  for (const outgoing of held.values()) {
     if (isTrusted && (outgoing.view === currentTarget || currentTarget === window)) cancel(outgoing, "dropped");
   }
 }
@@ -62,27 +75,28 @@ function coverRoot(root) {
 /** @param {any} view @returns {boolean} whether it could */
 function coverView(view) {
   const root = documentElementOf(view.document) ?? view.document;
+  // Only a rule needs these, and without one they would be added and removed in each action.
+  if (raised && !listeningToInput.has(root)) {
+    listeningToInput.add(root);
+    for (const type of INPUT_EVENTS) hooks.listen(view, type, onInput);
+  }
   if (!listening.has(root)) {
     listening.add(root);
-    const listeners = { click: onLinkClick, auxclick: onLinkClick, pointerdown: onInput, keydown: onInput, pagehide: onPageHide };
+    const listeners = { click: onLinkClick, auxclick: onLinkClick, pagehide: onPageHide };
     for (const [type, listener] of [...formListeners, ...Object.entries(listeners)]) hooks.listen(view, type, listener);
     hooks.listen(view.document, "load", onFrameLoad);
   }
   if (!wrapped.has(view.Function)) {
     hookLinks(hooks, view, coverView);
     hooks.wrap(view.Element?.prototype, "attachShadow", (proceed) => coverRoot(proceed()));
-    for (const name of raised ? ["alert", "confirm", "prompt"] : []) {
-      hooks.wrap(view, name, (proceed) => {
-        dialogOpenedAt = now();
-        return proceed();
-      });
-    }
-    if (raised)
-      ignoreErrors(() =>
-        audit(hooks, view, (url) => gate.closed && report({ method: "UNKNOWN", url }, "unchecked", gate.action)),
-      );
+    hookDialogs(hooks, view);
     const results = [hookFetch, hookSavedFetch, hookMessages, hookForms].map((hook) => ignoreErrors(() => hook(hooks, view)));
     wrapped.set(view.Function, results.every(Boolean));
+  }
+  // These serve only a rule, which may come after the network observer has put the others in.
+  if (raised && !guarded.has(view.Function)) {
+    guarded.add(view.Function);
+    for (const hook of [hookCauses, hookWorkers, audit]) ignoreErrors(() => hook(hooks, view));
   }
   return !!wrapped.get(view.Function);
 }
@@ -102,26 +116,37 @@ function uncoverIfUnused() {
   hooks.stop();
   gate.hooked = false;
   wrapped = new WeakMap();
+  guarded = new WeakSet();
   listening = new WeakSet();
+  listeningToInput = new WeakSet();
 }
 
-/** Tells a watcher of each request that the page starts. @param {{requestStarted: () => () => void}} watcher @returns {() => void} what ends that */
+/**
+ * Keeps the hooks in place for a watcher, and tells it of each request that the page starts.
+ * @param {{requestStarted?: () => (status?: number) => void}} watcher
+ * @returns {{end: () => void, isWhole: boolean}} what ends that, and whether every function could be wrapped
+ */
 export function watchRequests(watcher) {
   gate.watchers.add(watcher);
-  if (!gate.closed) coverAll(document); // else raiseGate has just done it
-  return () => {
+  const end = () => {
     gate.watchers.delete(watcher);
     uncoverIfUnused();
   };
+  return { end, isWhole: gate.closed || coverAll(document) }; // if it is closed, raiseGate has just done it
 }
 
-/** Closes the gate before a change, if a rule asks for it. @param {Policy} [policy] */
-export function raiseGate(policy) {
+/** Closes the gate before a change, if a rule asks for it. @param {PageRequest} request */
+export function raiseGate(request) {
+  const { op, args, policy } = request;
+  gate.judgesForms = isGated() && (op === "press" || op.startsWith("held.send") || (op === "click" && args.count === 1));
   if (!isGated()) return;
+  // The waker replaces only the browser's own timers, so it goes beneath us.
+  wakeForChange(request);
+  isDeparting();
+  noteNavigation();
   raised = gate.closed = true;
-  gate.approved = !!policy?.approved;
   liftsAtInput = !!policy?.usersTab;
-  if (rule?.level === "ask") rememberTypedValues(true);
+  rememberTypedValues(true);
   if (!coverAll(document)) {
     throw new Fault("denied", "the site's rule cannot be enforced: the page has locked the functions that send requests");
   }
@@ -137,16 +162,11 @@ export function expectOwnInput() {
   ownInputUntil = now() + LATE_INPUT_MS;
 }
 
-/** Follows a change of the rule. */
+/** Follows a change of the rule, and of what can still be sent. */
 export function applyRule() {
-  if (rule?.level !== "ask") for (const outgoing of gate.held.values()) cancel(outgoing, "dropped");
+  dropUnsendable();
+  if (rule?.level !== "ask") for (const outgoing of held.values()) cancel(outgoing, "dropped");
   if (isGated() || !raised) return;
   raised = gate.closed = false;
   uncoverIfUnused();
-}
-
-/** A script goes on as soon as its dialog is accepted, before Go can say that this was approved. */
-export function approveAfterDialog() {
-  if (gate.action) gate.action.approved = true;
-  releaseUntoldSince(dialogOpenedAt);
 }

@@ -2,16 +2,16 @@
 
 import { startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
+import { REQUEST_CLAIM_MS } from "../core/timing.js";
 import { classOf, frozenBody } from "./bodies.js";
-import { admit, dispatch, follow, gate, mayStop, startWaiting, withdraw, wouldStop } from "./gate.js";
+import { carry } from "./cause.js";
+import { admit, dispatch, follow, mayStop, startWaiting, withdraw, wouldStop } from "./gate.js";
 import { admitted, awaitAnswer, awaited, knownResponses, outgoingFrom, unobserved } from "./saved.js";
+import { gate, observed } from "./state.js";
 import { mayWrite } from "./writes.js";
 
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Outgoing } from "./writes.js" */
-
-/** A Request that has not reached our fetch by then is taken to have gone to a saved one. */
-const CLAIM_WAIT_MS = 100;
 
 /** The body that each Request was made with. @type {WeakMap<object, string>} */
 const requestTexts = new WeakMap();
@@ -73,6 +73,7 @@ function aroundFetch(view, proceed, args) {
     let answer;
     try {
       answer = proceed();
+      carry(answer, outgoing.cause);
       return answer;
     } finally {
       call.isCalling = false;
@@ -137,19 +138,22 @@ function aroundRequest(view, construct, args, Class) {
     awaitAnswer(view, outgoing);
     return request;
   }
-  const { action } = gate;
   const ended = startWaiting();
   startTimer(() => {
-    if (unclaimed === outgoing) admit(outgoing, action);
+    if (unclaimed === outgoing) admit(outgoing);
     ended();
-  }, CLAIM_WAIT_MS);
+  }, REQUEST_CLAIM_MS);
   return standInFor(Class, request);
 }
 
 /** @param {Hooks} hooks @param {any} view @returns {boolean} whether it could */
 export function hookFetch(hooks, view) {
   return [
-    hooks.wrap(view, "fetch", (proceed, _, args) => aroundFetch(view, proceed, args)),
+    hooks.wrap(
+      view,
+      "fetch",
+      observed(view, "fetch", (proceed, _, args) => aroundFetch(view, proceed, args)),
+    ),
     hooks.wrapClass(view, "Request", (construct, args, Class) => unobserved(() => aroundRequest(view, construct, args, Class))),
   ].every(Boolean);
 }

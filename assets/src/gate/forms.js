@@ -2,9 +2,12 @@
 // submit event, a call of form.submit(), or its formdata event. Only the last is sure to
 // come, since a page may have saved the browser's submit() before we did.
 
-import { addListener, removeListener } from "../core/builtins.js";
-import { inNextTask } from "../core/clock.js";
-import { ignoreErrors } from "../core/fault.js";
+import { fieldValueOf, formOf, isSubmitButton, takesTyping } from "../aria/controls.js";
+import { riskOfIdentifier, riskOfLabel, saysSave, saysSearch } from "../aria/meaning.js";
+import { inNextTask, now } from "../core/clock.js";
+import { Fault, ignoreErrors } from "../core/fault.js";
+import { Hooks } from "../core/hooks.js";
+import { GATHERED_AGAIN_MS } from "../core/timing.js";
 import { absoluteURL } from "../dom/addresses.js";
 import {
   attr,
@@ -13,16 +16,26 @@ import {
   documentElementOf,
   documentOf,
   domParentOf,
+  isSelect,
   matchesCSS,
   nextSiblingOf,
+  rootOf,
   sampleElement,
   windowOf,
 } from "../dom/nodes.js";
+import { refOf } from "../locate/refs.js";
+import { sensitiveKindOf } from "../secrets/sensitive.js";
 import { frozenBody, readBody } from "./bodies.js";
-import { admit, gate, wouldStop } from "./gate.js";
+import { currentCause } from "./cause.js";
+import { controlsOf, defaultButtonOf, describeControl, isSearchField, labelOf, riskOfChoices } from "./control.js";
+import { beforeDefault } from "./defaults.js";
+import { admit, keepsBack } from "./gate.js";
+import { partsOf } from "./news.js";
 import { rule } from "./rule.js";
+import { gate, notes } from "./state.js";
+import { CSRF_PARAMETER, routingOf } from "./writes.js";
 
-/** @import { Hooks } from "../core/hooks.js" */
+/** @import { PageRequest } from "../core/request.js" */
 /** @import { Outgoing } from "./writes.js" */
 
 const removeNode = builtIn(sampleElement, "remove");
@@ -30,6 +43,8 @@ const setAttr = builtIn(sampleElement, "setAttribute");
 const removeAttr = builtIn(sampleElement, "removeAttribute");
 const submitForm = builtIn(createHTML("form"), "submit");
 
+/** The form that was last let go, until its navigation is announced. @type {{form: HTMLFormElement, until: number} | undefined} */
+let leaving;
 /** While it is not 0, a formdata event is no submission by the page. */
 let reading = 0;
 /** The submission that the action has been asked about. @type {{form: HTMLFormElement, event?: SubmitEvent} | undefined} */
@@ -52,7 +67,28 @@ export function formSetting(form, button, name) {
   return (button && attr(button, `form${name}`)) ?? attr(form, name);
 }
 
-/** @param {HTMLFormElement} form @param {HTMLElement | null} [button] @param {FormData} [given] @returns {Outgoing} */
+/** Whether a box is checked or an action chosen, so that a search form may be about to work on its rows. @param {Outgoing & {form: HTMLFormElement}} outgoing */
+function hasBulkAction(outgoing) {
+  const isChosen = (/** @type {Element} */ control) =>
+    isSelect(control)
+      ? control.selectedIndex > 0 && /action|bulk|^(op|do|cmd|task)/i.test(attr(control, "name") ?? "")
+      : matchesCSS(control, "[type=checkbox]:checked");
+  return controlsOf(outgoing.form).some(isChosen) || routingOf(outgoing).some(([, value]) => riskOfIdentifier(value));
+}
+
+/** Judges a GET form by its words: it acts, is a search, or is neither. @param {Outgoing & {form: HTMLFormElement}} outgoing @param {HTMLElement | null} [button] */
+function kindOfForm(outgoing, button) {
+  const { form, view } = outgoing;
+  const control = currentCause(view)?.control;
+  const label = button ? labelOf(button) : control?.how === "" ? control.name : "";
+  const fields = controlsOf(form).filter(takesTyping);
+  const holdsSecret = fields.some((field) => fieldValueOf(field) && sensitiveKindOf(field));
+  if (holdsSecret || riskOfLabel(label) || saysSave(label) || riskOfChoices(undefined, form)) return "acts";
+  const isFromSearch = control?.field ? isSearchField(control.field) : saysSearch(label) && fields.some(isSearchField);
+  return isFromSearch && !hasBulkAction(outgoing) ? "search" : "";
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} [button] @param {FormData} [given] the browser's own, from which a search's token is taken @returns {Outgoing} */
 export function describeForm(form, button, given) {
   const owner = documentOf(form);
   const settings = Object.fromEntries(
@@ -63,11 +99,67 @@ export function describeForm(form, button, given) {
   const data = given ? frozenBody(given) : whileReading(() => new FormData(form, button));
   const action = absoluteURL(formSetting(form, button, "action") || owner.URL, owner);
   const url = ignoreErrors(() => new URL(action)) ?? new URL("about:invalid");
-  const { text } = readBody(data);
   const send = () => sendCopy(owner, { ...settings, action }, data);
-  if (method === "post") return { method: "POST", url, text, send, isLoad: true, view: windowOf(form) };
-  url.search = text;
-  return { method: "GET", url, send, isLoad: true, view: windowOf(form) };
+  const outgoing = { method: "GET", url, form, target: settings.target, send, isLoad: true, view: windowOf(form), file: {} };
+  if (method === "post")
+    return {
+      ...outgoing,
+      method: "POST",
+      text: readBody(data).text,
+      file: { fields: data, encoding: settings.enctype?.toLowerCase() },
+    };
+  url.search = `${urlEncoded(data)}`;
+  const kind = gate.closed && kindOfForm(outgoing, button);
+  if (kind !== "search") return { ...outgoing, acts: kind === "acts" };
+  for (const name of [...data.keys()].filter((key) => CSRF_PARAMETER.test(key)))
+    for (const fields of [data, given]) fields?.delete(name);
+  url.search = `${urlEncoded(data)}`;
+  return outgoing;
+}
+
+/** As a form sends them. @param {FormData} fields */
+export function urlEncoded(fields) {
+  return new URLSearchParams(
+    [...fields].map(([name, value]) => [name, typeof value === "string" ? value.replace(/\r?\n/g, "\r\n") : value.name]),
+  );
+}
+
+/** The parts of the summary of `submit` on an element. @param {Element} element */
+export function partsOfSubmit(element) {
+  const control = describeControl(element, { op: "submit", private: null });
+  const { element: button = element } = control;
+  const form = isSubmitButton(button) || control.field || button === formOf(button) ? formOf(button) : null;
+  const outgoing = form && describeForm(form, isSubmitButton(button) ? /** @type {HTMLElement} */ (button) : null);
+  return partsOf(control, outgoing?.url ? outgoing : undefined);
+}
+
+/** Has the reply's next step be `submit` on an element. @param {PageRequest} request @param {Element} element */
+export function offerSubmit(request, element) {
+  notes.offer = ignoreErrors(() => ({ ref: refOf(request, element), ...partsOfSubmit(element) }));
+}
+
+/** Refuses to submit a form, unless the gate will judge what it sends. @param {Element} element @param {string} message */
+export function refuseSubmit(element, message) {
+  if (!gate.judgesForms) throw Object.assign(new Fault("guarded", message), { submits: element });
+}
+
+/**
+ * Prepares what Enter does in a form's field. WebKit does it by itself, even for a key of ours.
+ * @param {HTMLFormElement} form
+ * @returns {(applies: boolean) => void} to call after the key's events
+ */
+export function implicitSubmission(form) {
+  const hooks = new Hooks();
+  let isDone = false;
+  for (const type of ["click", "submit"])
+    for (const root of [windowOf(form), rootOf(form)]) hooks.listen(root, type, () => (isDone = true));
+  return (applies) => {
+    hooks.stop();
+    if (isDone || !applies) return;
+    const button = defaultButtonOf(form);
+    if (button) button.click();
+    else if (controlsOf(form).filter(takesTyping).length === 1) windowOf(form).HTMLFormElement.prototype.requestSubmit.call(form);
+  };
 }
 
 /** Submits what a form held, whatever has become of it. @param {Document} owner @param {Record<string, string | null>} settings @param {FormData} data */
@@ -89,22 +181,14 @@ export function sendCopy(owner, settings, data) {
   removeNode(copy);
 }
 
-/** @param {HTMLFormElement} form @param {HTMLElement | null} [button] @returns {boolean} whether a rule has stopped or held it */
-function stopsForm(form, button) {
-  const outgoing = rule && describeForm(form, button);
-  return !!outgoing && wouldStop(outgoing) && !admit(outgoing);
+/** @param {HTMLFormElement} form @param {HTMLElement | null} [button] @returns {boolean} whether it was held, stopped or captured */
+function keepsFormBack(form, button) {
+  return !!(rule || gate.catcher) && keepsBack(describeForm(form, button));
 }
 
-/** Runs once the page's own listeners have had the event, unless they stop it. @param {Event} event @param {() => void} work */
-export function beforeDefault(event, work) {
-  const target = /** @type {EventTarget} */ (event.currentTarget);
-  /** @param {Event} seen */
-  const last = (seen) => {
-    if (seen !== event && event.eventPhase) return;
-    removeListener(target, event.type, last);
-    if (seen === event && !event.defaultPrevented) work();
-  };
-  addListener(target, event.type, last);
+/** The Navigation API has announced a load, so no form's data is gathered again. */
+export function noteNavigation() {
+  leaving = undefined;
 }
 
 /** @param {SubmitEvent} event */
@@ -115,8 +199,9 @@ function onSubmit(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else if (event.isTrusted) {
+    leaving = undefined;
     announced = { form, event };
-    beforeDefault(event, () => stopsForm(form, event.submitter) && event.preventDefault());
+    beforeDefault(event, () => keepsFormBack(form, event.submitter) && event.preventDefault());
   }
 }
 
@@ -124,16 +209,24 @@ function onSubmit(event) {
 function onFormData(event) {
   if (!gate.hooked || reading || !event.isTrusted) return;
   // The page may have saved FormData too. WebKit names the browser's own functions in a stack.
-  if (/^(\w*)@\[native code\]/m.exec(new Error().stack ?? "")?.[1] === "FormData") return;
+  const stack = new Error().stack ?? "";
+  const caller = /^(\w*)@\[native code\]/m.exec(stack)?.[1];
+  if (caller === "FormData") return;
   const form = /** @type {HTMLFormElement} */ (event.target);
   const known =
     announced?.form === form && !announced.event?.defaultPrevented && !announced.event?.eventPhase ? announced : undefined;
   if (known) announced = undefined;
   const outgoing = describeForm(form, known?.event?.submitter, event.formData);
+  // The Navigation API gathers the data again, with no script of the page's beneath it. Chromium's stack shows one by its address.
+  const isBrowsers = stack.includes("@") ? caller !== "submit" : !stack.includes("://");
+  if (!known && isBrowsers && leaving?.form === form && now() < leaving.until) return noteNavigation();
   const isBlocked = gate.action?.maySubmit === false;
   const goesOut = !isBlocked && admit(outgoing);
   if (isBlocked || (goesOut && !known)) gate.action?.submitting?.(form);
-  if (goesOut) return;
+  if (goesOut) {
+    if (outgoing.method === "POST" && "navigation" in windowOf(form)) leaving = { form, until: now() + GATHERED_AGAIN_MS };
+    return;
+  }
   gate.action?.notSubmitted?.(form);
   // The event cannot be cancelled, but a form that is not in the page is not sent.
   const owner = documentOf(form);
@@ -178,8 +271,9 @@ export function hookForms(hooks, view) {
     hooks.wrapClass(view, "FormData", whileReading),
     hooks.wrap(prototype, "submit", (proceed, form) => {
       if (gate.action?.maySubmit === false) return void gate.action.submitting?.(form);
-      if (stopsForm(form)) return undefined;
+      if (keepsFormBack(form)) return undefined;
       gate.action?.submitting?.(form);
+      leaving = undefined;
       announced = { form };
       return proceed();
     }),

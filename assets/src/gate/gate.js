@@ -1,129 +1,104 @@
-// The gate: what becomes of each thing that the page sends, and what Go is told of it.
+// The gate. Each way to send is wrapped once, and what it catches passes these stages in order:
+// describe, judge, and then one of hold, stop, capture as a file, or deliver.
 
 import { now } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
-import { hideTypedValues } from "../secrets/typed.js";
+import { ANNOUNCED_WITHIN_MS } from "../core/timing.js";
 import { noteLetOut } from "./audit.js";
-import { shownBody } from "./bodies.js";
-import { isDenied, isSameSite, rule } from "./rule.js";
-import { isPassed, isWrite, mayWrite, passFor } from "./writes.js";
+import { currentCause, runAs } from "./cause.js";
+import { isScriptedForm } from "./fields.js";
+import { isRepeat, noteRefusal, twinsOf, verdictOn } from "./judge.js";
+import { report } from "./news.js";
+import { restoreStorage, undoStorage } from "./outbox.js";
+import { rule } from "./rule.js";
+import { gate, held, notes } from "./state.js";
+import { carriesSecret, isWrite, mayWrite } from "./writes.js";
 
 /** @import { Outgoing } from "./writes.js" */
 
-/** Further writes are stopped. */
-const MAX_HELD = 100;
-/** Of each state, in one reply. */
-const MAX_NEWS = 100;
+/** The write that sendJudged is sending. @type {Outgoing | undefined} */
+let judged;
+/** The last load that was a write and went out. @type {{url?: URL, until: number} | undefined} */
+let departing;
 
-/**
- * The action under way.
- * @typedef {object} Action
- * @property {boolean} approved its writes go out under `ask`
- * @property {boolean} [maySubmit] false if no form may be submitted during it
- * @property {(form: HTMLFormElement, event?: SubmitEvent) => boolean} [submitting] whether the form may go on
- * @property {(form: HTMLFormElement) => void} [notSubmitted] it was stopped after all
- * @property {boolean} [released] it has let a held write go
- * @property {number} [refusals] how many requests were kept from the network during it
- * @property {number} [writes] how many went out during it
- */
+/** @param {URL} [a] @param {URL} [b] */
+const haveSamePath = (a, b) => a?.origin === b?.origin && a?.pathname === b?.pathname;
 
-/** @typedef {{id: string, at: number, late: boolean, url: string, body?: string, truncated?: boolean}} Label */
-
-export const gate = {
-  /** Whether our hooks are on the page. */
-  hooked: false,
-  /** Whether writes are held or stopped. */
-  closed: false,
-  /** Whether the latest change is a guarded one. */
-  approved: false,
-  /** @type {Action | undefined} */
-  action: undefined,
-  /** What the action is aimed at, for the log. */
-  target: "",
-  /** Those that wait for the page's requests. @type {Set<{requestStarted: () => () => void}>} */
-  watchers: new Set(),
-  /** @type {Map<string, Outgoing>} */
-  held: new Map(),
-};
-
-/** @type {WeakMap<Outgoing, Label>} */
-const labels = new WeakMap();
-/** Writes whose state Go has yet to hear. @type {Set<Outgoing>} */
-let news = new Set();
-/** @type {Outgoing[]} */
-let lastNews = [];
-let droppedBeacons = 0;
-let untold = 0;
-/** An id from an earlier document must not name a write of this one. */
-const idPrefix = `w${Math.random().toString(36).slice(2, 6)}`;
-let lastId = 0;
-
-/** @param {Outgoing} outgoing @param {Outgoing["state"]} state @param {Action} [action] */
-export function report(outgoing, state, action) {
-  outgoing.state = state;
-  if (!labels.has(outgoing)) {
-    if (state === "sent" && action) action.writes = (action.writes ?? 0) + 1;
-    const alike = [...news].filter((other) => other.state === state && labels.get(other)?.late === !action);
-    if (alike.length >= MAX_NEWS) return void untold++;
-    const shown = state === "held" ? ignoreErrors(() => shownBody(outgoing.text ?? "")) : undefined;
-    labels.set(outgoing, { id: idPrefix + ++lastId, at: now(), late: !action, url: "", ...shown });
-  }
-  const label = /** @type {Label} */ (labels.get(outgoing));
-  const { url } = outgoing;
-  if (url) label.url = `${url.protocol}//${url.host}${url.pathname}${hideTypedValues(url.search, false)}`;
-  news.add(outgoing);
-  if (state === "held") gate.held.set(label.id, outgoing);
-  else gate.held.delete(label.id);
+/** Notes what led to it, which is known only at the moment when it is caught. @param {Outgoing} outgoing */
+function describe(outgoing) {
+  if (outgoing.isDescribed) return outgoing;
+  outgoing.isDescribed = true;
+  outgoing.during = gate.action;
+  outgoing.isForFile = !!gate.catcher && !!outgoing.file;
+  outgoing.cause = currentCause(outgoing.view);
+  if (gate.closed && outgoing.url) outgoing.acts ||= carriesSecret(outgoing.url) || isScriptedForm(outgoing);
+  if (judged && haveSamePath(judged.url, outgoing.url)) outgoing.original = judged;
+  return outgoing;
 }
-
-/** @param {Outgoing} outgoing */
-const isForeignBeacon = ({ isBeacon, url }) => !!isBeacon && !!url && !isSameSite(url);
-/** @param {Outgoing} outgoing */
-const leadsToDeniedSite = ({ isLoad, url }) => !!isLoad && !!url && isDenied(url);
 
 /** Whether it may have to wait, so that a copy must be kept. @param {Outgoing} outgoing */
 export function mayStop(outgoing) {
-  return gate.closed && mayWrite(outgoing);
+  return gate.closed && mayWrite(describe(outgoing));
 }
 
 /** Whether it would be kept from the network. @param {Outgoing} outgoing */
-export function wouldStop(outgoing, action = gate.action) {
-  if (leadsToDeniedSite(outgoing)) return true;
-  if (!gate.closed || !isWrite(outgoing) || isPassed(outgoing)) return false;
-  return isForeignBeacon(outgoing) || !(action?.approved && rule?.level === "ask");
+export function wouldStop(outgoing) {
+  return verdictOn(describe(outgoing)) !== "go";
+}
+
+/** The stages before delivery. @param {Outgoing} outgoing @returns {boolean} whether it was held, stopped or captured */
+export function keepsBack(outgoing) {
+  const verdict = verdictOn(describe(outgoing));
+  if (verdict === "go") return !!gate.catcher?.take(outgoing);
+  if (verdict === "beacon") {
+    notes.droppedBeacons++;
+  } else if (!isRepeat(outgoing)) {
+    report(outgoing, verdict);
+    if (verdict === "stopped") noteRefusal(outgoing);
+    if (verdict === "stopped" && rule?.level === "ask" && outgoing.during) outgoing.during.hasUnheld = true;
+    if (verdict !== "denied") undoStorage(outgoing.cause);
+  }
+  return true;
+}
+
+/** Notes that it is leaving. @param {Outgoing} outgoing */
+export function deliver(outgoing) {
+  if (outgoing.original) return;
+  if (outgoing.isLoad && outgoing.url) gate.hasLetLoad = true;
+  if (outgoing.cause && !outgoing.isBeacon) outgoing.cause.isAnswered = true;
+  if (!(outgoing.during || gate.closed) || !isWrite(outgoing) || outgoing.isKeepAlive) return;
+  if (outgoing.isLoad) departing = { url: outgoing.url, until: now() + ANNOUNCED_WITHIN_MS };
+  if (outgoing.cause?.approval) for (const twin of twinsOf(outgoing)) cancel(twin, "replaced");
+  report(outgoing, "sent");
 }
 
 /**
- * Decides on a request whose body is known, and reports it. The caller sends it or makes it fail.
+ * Takes a request whose body is known through every stage. The caller sends it or makes it fail.
  * @param {Outgoing} outgoing
  * @returns {boolean} whether it goes out now
  */
-export function admit(outgoing, action = gate.action) {
-  if (!wouldStop(outgoing, action)) {
-    if (action && isWrite(outgoing)) report(outgoing, "sent", action);
-    return true;
-  }
-  if (action) action.refusals = (action.refusals ?? 0) + 1;
-  if (leadsToDeniedSite(outgoing)) report(outgoing, "denied", action);
-  else if (isForeignBeacon(outgoing)) droppedBeacons++;
-  else report(outgoing, rule?.level === "ask" && outgoing.send && gate.held.size < MAX_HELD ? "held" : "stopped", action);
-  return false;
+export function admit(outgoing) {
+  if (keepsBack(outgoing)) return false;
+  deliver(outgoing);
+  return true;
+}
+
+/** Whether a load that the browser announces is one that has passed the gate already. @param {URL} [url] */
+export function isDeparting(url) {
+  const matches = !!departing && now() < departing.until && haveSamePath(departing.url, url);
+  departing = undefined;
+  return matches;
 }
 
 /** Sends, holds or fails a request that can wait for its body to be read. @param {Outgoing} outgoing */
 export function dispatch(outgoing) {
-  const { action } = gate;
-  const waits = mayStop(outgoing);
+  const waits = mayStop(describe(outgoing));
   if (!waits) outgoing.send?.();
   const decide = () => {
     if (outgoing.state) return; // the page has withdrawn it
-    if (!waits) {
-      if (action && isWrite(outgoing)) report(outgoing, "sent", action);
-    } else if (admit(outgoing, action)) {
-      outgoing.send?.();
-    } else if (outgoing.state !== "held") {
-      outgoing.fail?.();
-    }
+    if (!waits) deliver(outgoing);
+    else if (admit(outgoing)) outgoing.send?.();
+    else if (outgoing.state !== "held") fail(outgoing);
   };
   if (!outgoing.reading) return decide();
   const ended = startWaiting();
@@ -136,11 +111,11 @@ export function dispatch(outgoing) {
     });
 }
 
-/** @returns {() => void} to call when the wait is over */
+/** @returns {(status?: number) => void} to call when the wait is over, with the answer's status or 0 for a failure */
 export function startWaiting() {
-  const ends = [...gate.watchers].map((watcher) => watcher.requestStarted());
-  return () => {
-    for (const end of ends.splice(0)) end();
+  const ends = [...gate.watchers].map((watcher) => watcher.requestStarted?.());
+  return (status) => {
+    for (const end of ends.splice(0)) end?.(status);
   };
 }
 
@@ -148,58 +123,62 @@ export function startWaiting() {
 export function follow(outgoing) {
   const started = noteLetOut(outgoing.url);
   const ended = startWaiting();
+  const write = describe(outgoing).original ?? outgoing;
   return (status) => {
     started();
-    ended();
-    outgoing.status = status;
-    if (gate.action && outgoing.state === "sent" && labels.has(outgoing)) report(outgoing, "sent");
+    ended(status);
+    write.status = status;
+    if (gate.action && write.state === "sent") report(write, "sent");
   };
+}
+
+/** Sends what was judged earlier, by a way that would catch it again. @template T @param {Outgoing} outgoing @param {() => T} send */
+export function sendJudged(outgoing, send) {
+  deliver(outgoing);
+  judged = outgoing;
+  try {
+    return send();
+  } finally {
+    judged = undefined;
+  }
+}
+
+/** What the page does about a failure has the write's own cause. @param {Outgoing} outgoing */
+function fail(outgoing) {
+  ignoreErrors(() => runAs(outgoing.cause, () => outgoing.fail?.()));
 }
 
 /** Ends a request that has not gone out, because the page has given it up. @param {Outgoing} outgoing */
 export function withdraw(outgoing) {
-  if (outgoing.state === "held") report(outgoing, "dropped");
-  outgoing.state ??= "cancelled";
+  if (outgoing.state === "held") {
+    report(outgoing, "dropped");
+    noteRefusal(outgoing);
+  }
+  outgoing.state ??= "dropped";
 }
 
 /** Lets a held write go. It leaves the list first, so it goes at most once. @param {Outgoing} outgoing */
 export function release(outgoing) {
+  report(outgoing, "replaced");
+  restoreStorage(outgoing.cause);
+  // What the page sends in answer comes from the same control, and from the action that is running now.
+  const { cause } = gate.action ?? {};
+  if (cause && outgoing.cause) cause.control ??= outgoing.cause.control;
+  Object.assign(outgoing, { cause: cause ?? outgoing.cause, during: gate.action });
+  if (gate.catcher?.take(outgoing)) return;
+  if (outgoing.isLoad) return void sendJudged(outgoing, () => outgoing.send?.());
   report(outgoing, "sent");
-  if (gate.action) gate.action.released = true;
   outgoing.send?.();
 }
 
-/** @param {Outgoing} outgoing @param {"cancelled" | "dropped"} state */
+/** @param {Outgoing} outgoing @param {"cancelled" | "dropped" | "replaced"} state */
 export function cancel(outgoing, state) {
   report(outgoing, state);
-  ignoreErrors(() => outgoing.fail?.());
+  noteRefusal(outgoing);
+  fail(outgoing);
 }
 
-/** Lets go the writes that were held since a time, and that Go may not have heard of. @param {number} time */
-export function releaseUntoldSince(time) {
-  for (const outgoing of [...lastNews, ...news])
-    if (outgoing.state === "held" && Number(labels.get(outgoing)?.at) >= time) release(outgoing);
-}
-
-/** @param {Outgoing} outgoing */
-export function recordOf(outgoing) {
-  const { method, state, status } = outgoing;
-  return { ...labels.get(outgoing), method, state, status, pass: state === "stopped" ? passFor(outgoing) : undefined };
-}
-
-/** What has happened since the last reply. @param {boolean} repeat the last reply may have been lost, as to a dialog */
-export function takeNews(repeat) {
-  lastNews = [...new Set([...(repeat ? lastNews : []), ...news])];
-  const told = {
-    writes: lastNews.map(recordOf),
-    holding: gate.held.size,
-    droppedBeacons,
-    untold,
-    target: gate.target,
-    address: rule?.address,
-  };
-  news = new Set();
-  droppedBeacons = untold = 0;
-  gate.target = "";
-  return rule || told.writes.length ? told : undefined;
+/** Drops the held writes that can no longer go, such as the messages of a socket that has closed. */
+export function dropUnsendable() {
+  for (const outgoing of held.values()) if (outgoing.canSend?.() === false) cancel(outgoing, "dropped");
 }

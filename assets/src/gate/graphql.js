@@ -76,3 +76,10 @@ export function holdsOnlyQueries(body, type = "") {
   const requests = [ignoreErrors(() => JSON.parse(body)) ?? Object.fromEntries(new URLSearchParams(body))].flat();
   return requests.length > 0 && requests.every(isQueryRequest);
 }
+
+/** The names of a body's mutations and of their first fields. @param {string} [body] */
+export function mutationsIn(body = "") {
+  const found = body.replace(/\\[nrt]/g, " ").matchAll(/\bmutation\b\s*(\w*)[^{]{0,2000}\{\s*(\w+)(?:\s*:\s*(\w+))?/g);
+  const stored = body.includes("persistedQuery") ? /"operationName":\s*"(\w+)"/.exec(body) : null;
+  return [...found, stored ?? []].flatMap((match) => match.slice(1)).filter(Boolean);
+}

@@ -1,71 +1,109 @@
 // The gate's hooks on loads that are not a form's: links, popups and scripted navigation.
 
 import { addListener } from "../core/builtins.js";
+import { startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
-import { addressOf } from "../dom/addresses.js";
-import { attr, createHTML, hasAttr, isAttached, isElement, tagOf, windowOf } from "../dom/nodes.js";
-import { beforeDefault } from "./forms.js";
-import { admit, gate, wouldStop } from "./gate.js";
+import { catchPrintIn } from "../core/print.js";
+import { absoluteURL, addressOf } from "../dom/addresses.js";
+import { attr, createHTML, documentOf, hasAttr, isAttached, isElement, tagOf, windowOf } from "../dom/nodes.js";
+import { beforeDefault } from "./defaults.js";
+import { noteNavigation } from "./forms.js";
+import { admit, isDeparting, keepsBack, wouldStop } from "./gate.js";
+import { gate } from "./state.js";
 
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Outgoing } from "./writes.js" */
 
-/** While a held load is let go, it is not judged again. */
-let releasing = false;
-
-/** @param {Window} view @param {string} address @param {string | null} [target] @returns {Outgoing} */
-function describeLoad(view, address, target) {
+/** @param {Window} view @param {string} address @param {string | null} [target] @param {string | null} [name] a download's @returns {Outgoing} */
+function describeLoad(view, address, target, name) {
   const url = ignoreErrors(() => new URL(address, view.document.baseURI));
-  /** @param {() => unknown} load */
-  const unjudged = (load) => () => {
-    releasing = true;
-    ignoreErrors(load);
-    releasing = false;
-  };
-  const send = unjudged(() => view.open(url, target || "_self"));
+  const send = () => view.open(url, target || "_self");
   // Browsers ignore `download` on a link to another origin.
   const saves = url?.origin === location.origin;
-  const save = saves ? unjudged(() => Object.assign(createHTML("a"), { href: `${url}`, download: "" }).click()) : undefined;
+  const save = saves ? () => Object.assign(createHTML("a"), { href: `${url}`, download: "" }).click() : undefined;
   // A move within the document loads nothing.
-  const staysHere = url?.hash && url.href.split("#")[0] === view.location.href.split("#")[0];
-  return { method: "GET", url: address && !staysHere ? url : undefined, view, send, save, isLoad: true };
+  const staysHere = url?.href.includes("#") && url.href.split("#")[0] === view.location.href.split("#")[0];
+  return {
+    method: "GET",
+    url: address && !staysHere ? url : undefined,
+    view,
+    send,
+    save,
+    isLoad: true,
+    file: { name: name ?? "" },
+  };
 }
 
 /** @param {MouseEvent} event */
 export function onLinkClick(event) {
-  const path = /** @type {Element[]} */ (event.composedPath());
-  const link = path.find((node) => "nodeType" in node && isElement(node) && /^a(rea)?$/.test(tagOf(node)) && addressOf(node));
-  if (!gate.hooked || releasing || !link || event.button > 1) return;
+  const path = /** @type {HTMLAnchorElement[]} */ (event.composedPath());
+  const link = path.find((node) => "nodeType" in node && isElement(node) && /^a(rea)?$/.test(tagOf(node)));
+  if (!gate.hooked || !link || event.button > 1) return;
+  if (hasAttr(link, "href")) gate.action?.linkClicked?.(link, event);
   if (gate.closed && hasAttr(link, "ping")) link.removeAttribute("ping"); // it would be a POST
-  const check = () => {
-    if (admit(describeLoad(windowOf(link), addressOf(link), attr(link, "target")))) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+  const describe = () => {
+    const address = addressOf(link) || (hasAttr(link, "href") ? absoluteURL(attr(link, "href") ?? "", documentOf(link)) : "");
+    return describeLoad(windowOf(link), address, attr(link, "target"), attr(link, "download"));
   };
+  const check = () => {
+    if (admit(describe())) return;
+    event.preventDefault();
+    // A script's own event often cannot be cancelled, but a link with no address leads nowhere.
+    const href = attr(link, "href");
+    if (event.cancelable || href === null) return;
+    link.removeAttribute("href");
+    startTimer(() => link.setAttribute("href", href));
+  };
+  if (!wouldStop(describe())) return beforeDefault(event, check);
   // The page's handler could follow the link by script, which WebKit gives no way to stop.
-  if (wouldStop(describeLoad(windowOf(link), addressOf(link)))) check();
-  else beforeDefault(event, check);
+  check();
+  event.stopImmediatePropagation();
 }
 
 /** Where the Navigation API exists, it shows what a script assigns to `location`. @param {Window} view @param {any} event */
 function onNavigate(view, event) {
-  if (!event.cancelable || event.destination.sameDocument || event.formData || gate.action?.released) return;
-  const outgoing = describeLoad(view, event.destination.url);
-  if (wouldStop(outgoing) && !admit(outgoing)) event.preventDefault();
+  if (view === window) gate.action?.navigating?.(event);
+  noteNavigation();
+  const { sameDocument, url } = event.destination;
+  if (!event.cancelable || event.defaultPrevented || sameDocument || event.formData) return;
+  const outgoing = describeLoad(view, url, null, event.downloadRequest);
+  if (!/^(push|replace)$/.test(event.navigationType)) outgoing.file = undefined;
+  if (!isDeparting(outgoing.url) && !admit(outgoing)) event.preventDefault();
+}
+
+/** Pages open a blank window within the click, and give it a file's address later. @param {Window} view */
+function standInWindow(view) {
+  /** @param {unknown} to */
+  const go = (to) => void keepsBack(describeLoad(view, `${to}`, "_blank"));
+  const location = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
+  const nothing = () => {};
+  const blank = { closed: false, close: nothing, focus: nothing, document: document.implementation.createHTMLDocument() };
+  return Object.defineProperty(blank, "location", { get: () => location, set: go });
 }
 
 /** @param {Hooks} hooks @param {any} view @param {(view: any) => void} cover puts the gate in a window that the page opens */
 export function hookLinks(hooks, view, cover) {
   hooks.wrap(view, "open", (proceed, _, [address, target]) => {
-    if (!releasing && !admit(describeLoad(view, `${address ?? ""}`, target || "_blank"))) return null;
+    const isBlank = /^(about:blank)?$/.test(address ?? "");
+    const outgoing = describeLoad(view, isBlank ? "" : `${address}`, target || "_blank");
+    if (isBlank ? gate.catcher : !admit(outgoing)) return outgoing.state ? null : standInWindow(view);
     const opened = proceed();
+    if (gate.action) catchPrintIn(opened);
+    gate.action?.windowOpened?.(outgoing.url?.href ?? "about:blank", target, view);
     // One with an address is a tab of its own, and gets its own gate.
-    if (opened && gate.closed && /^(about:blank)?$/.test(address ?? "")) ignoreErrors(() => cover(opened));
+    if (opened && gate.closed && isBlank) ignoreErrors(() => cover(opened));
     return opened;
   });
-  // The click of a link that is not in the page reaches no window.
+  /** The click of a link that is not in the page reaches no window. @param {any} node */
+  const coverLoose = (node) => {
+    if (node instanceof view.HTMLAnchorElement && !isAttached(node)) addListener(node, "click", onLinkClick, true);
+  };
   hooks.wrap(view.HTMLElement?.prototype, "click", (proceed, element) => {
-    if (!isAttached(element)) addListener(element, "click", onLinkClick, true);
+    coverLoose(element);
+    return gate.action?.clicking?.(element) === false ? undefined : proceed();
+  });
+  hooks.wrap(view.EventTarget?.prototype, "dispatchEvent", (proceed, node) => {
+    coverLoose(node);
     return proceed();
   });
   if (view.navigation?.addEventListener) hooks.listen(view.navigation, "navigate", (event) => onNavigate(view, event));

@@ -5,7 +5,9 @@ import { inNextTask } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
 import { noteLetOut } from "./audit.js";
 import { frozenBody, readBody } from "./bodies.js";
+import { carry, runAs } from "./cause.js";
 import { admit, dispatch, follow, mayStop, startWaiting, withdraw } from "./gate.js";
+import { observed } from "./state.js";
 
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Outgoing } from "./writes.js" */
@@ -34,6 +36,7 @@ function aroundSend(view, proceed, xhr, args) {
   const send = () => {
     opened.waiting = undefined;
     const ended = follow(outgoing);
+    carry(xhr, outgoing.cause);
     // The page's own handler may open it again, which clears the status, before `loadend`.
     let status = 0;
     addListener(xhr, "readystatechange", () => (status ||= xhr.status), true);
@@ -61,7 +64,7 @@ function aroundSend(view, proceed, xhr, args) {
       ended();
       if (openedRequests.get(xhr)?.waiting !== outgoing) return;
       opened.waiting = undefined;
-      endUnsent(xhr, "error");
+      runAs(outgoing.cause, () => endUnsent(xhr, "error"));
     });
   };
   dispatch(outgoing);
@@ -71,18 +74,22 @@ function aroundSend(view, proceed, xhr, args) {
 function hookXHR(hooks, view) {
   const prototype = view.XMLHttpRequest?.prototype;
   return [
-    hooks.wrap(prototype, "open", (proceed, xhr, args) => {
-      const waiting = openedRequests.get(xhr)?.waiting;
-      if (waiting) withdraw(waiting);
-      if (xhr.readyState === 4) Reflect.deleteProperty(xhr, "readyState");
-      openedRequests.set(xhr, {
-        method: `${args[0]}`.toUpperCase(),
-        url: ignoreErrors(() => new URL(args[1], view.document.baseURI)),
-        isAsync: args.length < 3 || !!args[2],
-        headers: new Map(),
-      });
-      return proceed();
-    }),
+    hooks.wrap(
+      prototype,
+      "open",
+      observed(view, "open", (proceed, xhr, args) => {
+        const waiting = openedRequests.get(xhr)?.waiting;
+        if (waiting) withdraw(waiting);
+        if (xhr.readyState === 4) Reflect.deleteProperty(xhr, "readyState");
+        openedRequests.set(xhr, {
+          method: `${args[0]}`.toUpperCase(),
+          url: ignoreErrors(() => new URL(args[1], view.document.baseURI)),
+          isAsync: args.length < 3 || !!args[2],
+          headers: new Map(),
+        });
+        return proceed();
+      }),
+    ),
     hooks.wrap(prototype, "setRequestHeader", (proceed, xhr, [name, value]) => {
       const opened = openedRequests.get(xhr);
       if (opened?.waiting) throw new DOMException("The request was already sent.", "InvalidStateError");
@@ -96,7 +103,11 @@ function hookXHR(hooks, view) {
       opened.waiting = undefined;
       return endUnsent(xhr, "abort");
     }),
-    hooks.wrap(prototype, "send", (proceed, xhr, args) => aroundSend(view, proceed, xhr, args)),
+    hooks.wrap(
+      prototype,
+      "send",
+      observed(view, "send", (proceed, xhr, args) => aroundSend(view, proceed, xhr, args)),
+    ),
   ];
 }
 
@@ -132,7 +143,8 @@ export function hookMessages(hooks, view) {
     }),
     hooks.wrap(view.WebSocket?.prototype, "send", (proceed, socket, args) => {
       if (socket.readyState !== 1) return proceed();
-      return void sendMessage({ method: "WS", url: new URL(socket.url), view }, proceed, args, 0);
+      const canSend = () => socket.readyState === 1;
+      return void sendMessage({ method: "WS", url: new URL(socket.url), view, canSend }, proceed, args, 0);
     }),
   ].every(Boolean);
 }

@@ -11,6 +11,8 @@ import { builtIn } from "../dom/nodes.js";
  * @property {string} site the registrable domain
  * @property {string[]} [pass]
  * @property {Record<number, boolean>} [denied] by the digest of each site with a rule
+ * @property {{owner: string, until: number}} [grant] a session's routine writes go out until then
+ * @property {boolean} [refusesText] what the agent composes may not be given to this site
  */
 
 /**
@@ -18,8 +20,9 @@ import { builtIn } from "../dom/nodes.js";
  * @typedef {object} Policy
  * @property {string} stamp
  * @property {string[]} [consult] levels at which Go has something to decide first
+ * @property {boolean} [composes] the request brings text of the agent's own
  * @property {boolean} [changes] the request may change the page, so the gate closes first
- * @property {boolean} [approved] the action is guarded, so under `ask` its writes go out
+ * @property {string} [approval] names the guarded action that it is a part of, whose writes go out under `ask`
  * @property {boolean} [usersTab] the gate lifts at their own first input
  * @property {Rule} [rule]
  */
@@ -39,7 +42,7 @@ export function siteAddress() {
 export function learnRule(policy) {
   if (!policy) rule = undefined;
   else if (policy.rule?.address === siteAddress()) rule = policy.rule;
-  else return rule?.stamp === policy.stamp && !policy.consult?.includes(rule.level);
+  else return rule?.stamp === policy.stamp && !policy.consult?.includes(rule.level) && !(policy.composes && rule.refusesText);
   return true;
 }
 

@@ -5,17 +5,16 @@
 
 import { cancelTimer, inNextTask, startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
+import { SAVED_FETCH_ANSWER_MS } from "../core/timing.js";
 import { readBody } from "./bodies.js";
-import { admit, follow, gate, report } from "./gate.js";
-import { isWrite } from "./writes.js";
+import { resume } from "./cause.js";
+import { admit, deliver, follow } from "./gate.js";
 
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Outgoing } from "./writes.js" */
 
 /** Names that pages seldom use for anything else. Options may set some themselves. */
 const MEMBERS = ["integrity", "keepalive", "referrer", "referrerPolicy"];
-/** A saved fetch that fails gives no sign. */
-const MAX_ANSWER_WAIT_MS = 30000;
 
 /**
  * Calls that came through our wrapper, on their way through the page's own wrappers to the browser.
@@ -55,7 +54,6 @@ export function outgoingFrom(view, options, method = "GET", headers = undefined)
  * @param {Outgoing} outgoing
  */
 export function awaitAnswer(view, outgoing) {
-  const { action } = gate;
   const ended = follow(outgoing);
   const { prototype } = view.Response;
   /** @param {Response} [response] */
@@ -65,15 +63,17 @@ export function awaitAnswer(view, outgoing) {
     if (!awaited.size) Reflect.deleteProperty(prototype, "then");
     if (response?.url) outgoing.url ??= new URL(response.url);
     // Only the answer shows that a Request was ever sent.
-    if (response && action && !outgoing.state && isWrite(outgoing)) report(outgoing, "sent", action);
+    if (response && !outgoing.state) deliver(outgoing);
     ended(response?.status);
   };
-  const timer = startTimer(end, MAX_ANSWER_WAIT_MS);
+  const timer = startTimer(end, SAVED_FETCH_ANSWER_MS);
   awaited.set(outgoing, end);
   // biome-ignore lint/suspicious/noThenProperty: its value is undefined, so a response stays no thenable
   Reflect.defineProperty(prototype, "then", {
     configurable: true,
     get() {
+      // With one request out, this is its answer.
+      if (awaited.size === 1 && !admitted.size) resume([...awaited.keys()][0].cause);
       // By the next task, our wrapper has claimed its own.
       inNextTask(() => ignoreErrors(() => answered(this)));
       return undefined;

@@ -2,7 +2,8 @@
 
 import { checkedStateOf, isChoiceWidget, isControl, optionLabelOf, takesTyping } from "../aria/controls.js";
 import { roleOf } from "../aria/roles.js";
-import { begin } from "../change/change.js";
+import { begin, running } from "../change/change.js";
+import { Reaction } from "../change/reaction.js";
 import { Fault, ignoreErrors } from "../core/fault.js";
 import { isAttached, isInput, isSelect, matchesCSS } from "../dom/nodes.js";
 import { ancestorsOf, closestOf, isWithin, selectDeep } from "../dom/tree.js";
@@ -11,16 +12,43 @@ import { describe, refuseSensitive, visibleTextOf } from "../secrets/shown.js";
 import { requireUsable } from "./aim.js";
 import { chooseIn } from "./dropdown.js";
 import { chooseOptions, standInOf } from "./editing.js";
-import { moveFocus } from "./focus.js";
+import { focusedElement, moveFocus } from "./focus.js";
+import { awaitCommit } from "./leaving.js";
 import { pickItem } from "./options.js";
-import { aimClick, clickAt } from "./pointer.js";
+import { aimClick, clickInSteps } from "./pointer.js";
 import { trackControl } from "./readback.js";
+import { hasAppeared } from "./taken.js";
 
 /** @import { Setting } from "./readback.js" */
 
 const WIDGET_SELECTOR = "[role=combobox], [aria-haspopup=listbox]";
 /** A plain element with more text than this is not a closed select. */
 const MAX_FACE_LENGTH = 200;
+
+const REFUSAL =
+  /\b(not|no|cannot|\w+n['’]t|out of|sold out|unavailable|errors?|invalid|failed|denied|sorry|first|only|already)\b/i;
+
+/**
+ * Whether a select that has gone back to its prompt is a menu, such as "Add filter", and has not refused the choice.
+ * @param {Reaction} reaction
+ * @param {HTMLOptionElement} option
+ * @param {boolean} resetAtOnce a later reset may be the undoing of a request that failed
+ */
+function hasTakenChoice(reaction, option, resetAtOnce) {
+  const came = (running?.changes?.rows() ?? []).filter(({ mark, element }) => mark !== "-" && !isSelect(element));
+  const label = optionLabelOf(option);
+  const refuses = came.some(
+    ({ role, value, control }) => role === "alert" || (!control && role !== "row" && REFUSAL.test(value.replace(label, ""))),
+  );
+  if (refuses) return false;
+  const caused = reaction.changed().filter((node) => reaction.caused.has(node));
+  const isAnswered = caused.length > 0 || came.some(({ control }) => control);
+  if (resetAtOnce) return isAnswered || reaction.requested || reaction.watch.popups().length > 0;
+  return (
+    hasAppeared(label, option) ||
+    (isAnswered && (!reaction.requested || came.some(({ mark, control }) => control && mark === "+")))
+  );
+}
 
 /** @param {HTMLSelectElement} select @param {string[]} wanted @returns {Setting} */
 function* setSelect(select, wanted) {
@@ -41,12 +69,22 @@ function* setSelect(select, wanted) {
   requireUsable(select);
   const chosen = wanted.map(optionFor);
   const values = chosen.map((option) => option.value);
-  begin(select);
+  const { watch, written } = begin(select);
+  const field = focusedElement();
   moveFocus(select);
-  chooseOptions(select, chosen);
+  // Within one form fill, the fields are read back together at the end.
+  if (field !== select && !written.has(field)) yield* awaitCommit(field, select);
+  const [first] = current().options;
+  const isAtRest = !select.multiple && !!first?.selected && (!first.value || first.disabled || /(…|\.\.\.|--)$/.test(first.text));
+  const reaction = isAtRest ? new Reaction(watch, [select]) : null;
+  const choose = () => chooseOptions(current(), wanted.map(optionFor));
+  if (reaction) reaction.run(choose);
+  else choose();
+  const resetAtOnce = current().selectedIndex <= 0;
   return () => {
     const held = [...current().selectedOptions].map((option) => option.value);
     if (isAttached(current()) && held.length === new Set(values).size && values.every((value) => held.includes(value))) return;
+    if (reaction && current().selectedIndex <= 0 && hasTakenChoice(reaction, chosen[0], resetAtOnce)) return { taken: true };
     throw new Fault("not_verified", `the page did not keep the choice in ${describe(select)}`);
   };
 }
@@ -59,7 +97,7 @@ function* setWidget(widget, wanted) {
   /** @type {(() => unknown)[]} */
   const checks = [];
   for (const text of wanted) checks.push(yield* chooseIn(current(), text));
-  return () => checks.map((check) => check());
+  return () => checks.map((check) => check()).find(Boolean);
 }
 
 /** The one select that an element is or holds. @param {Element} box */
@@ -100,10 +138,10 @@ export function* setChecked(element, wanted) {
   const aim = state === wanted ? null : aimClick(element);
   const box = trackControl(element);
   begin(element);
-  if (aim) clickAt(element, aim);
+  if (aim) yield* clickInSteps(element, aim);
   // From "mixed", one click checks and a second unchecks.
   if (state === "mixed") yield;
-  if (state === "mixed" && checkedStateOf(box()) === !wanted) clickAt(box(), aimClick(box()));
+  if (state === "mixed" && checkedStateOf(box()) === !wanted) yield* clickInSteps(box(), aimClick(box()));
   return () => {
     if (checkedStateOf(box()) !== wanted)
       throw new Fault("not_verified", `${describe(box())} was clicked, and is still ${wanted ? "not " : ""}checked`);

@@ -1,7 +1,7 @@
-// One change event for one edit. The browser does not know of those that we
-// send, and would send its own when the field loses the focus.
+// The end of an edit. There is one change event for it: the browser does not know
+// of those that we send, and would send its own when the field loses the focus.
 
-import { isValueControl, takesTyping } from "../aria/controls.js";
+import { fieldValueOf, isValueControl, takesTyping } from "../aria/controls.js";
 import { addListener } from "../core/builtins.js";
 import { fire } from "../dom/events.js";
 import { rootOf } from "../dom/nodes.js";
@@ -28,4 +28,28 @@ export function followEdits(field) {
 /** Sends change, if there is an edit that the page has not been told of. @param {Element} field */
 export function commitEdit(field) {
   if (edited.get(field)) fire(field, "Event", "change", { cancelable: false, composed: false });
+}
+
+/** @typedef {{field: () => Element, wanted: string, held: string}} Entry field follows it through redraws */
+
+/** What we have entered in the field that has the focus. @type {Entry | undefined} */
+let focused;
+/** The same once we have left that field, until it is checked. @type {Entry | undefined} */
+let left;
+
+/** @param {() => Element} field it has the focus @param {string} wanted */
+export function noteEntry(field, wanted) {
+  focused = { field, wanted, held: fieldValueOf(field()) };
+}
+
+/** Call this before the page hears that the focus leaves. A value that a key or a suggestion has changed is not ours. @param {Element} field */
+export function noteLeaving(field) {
+  if (focused?.field() === field && fieldValueOf(field) === focused.held) left = focused;
+  focused = undefined;
+}
+
+export function takeLeftEntry() {
+  const entry = left;
+  left = undefined;
+  return entry;
 }

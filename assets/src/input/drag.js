@@ -4,6 +4,7 @@ import { activatedBy } from "../aria/controls.js";
 import { running } from "../change/change.js";
 import { nextFrame } from "../change/pace.js";
 import { Fault } from "../core/fault.js";
+import { DRAG_HOLD_MS, DRAG_MOVE_MS } from "../core/timing.js";
 import { elementAt, fromTop, toTop } from "../dom/geometry.js";
 import { documentElementOf, documentOf, isAttached, rawTextOf, styleOf } from "../dom/nodes.js";
 import { closestOf, frameDocumentOf, isWithin } from "../dom/tree.js";
@@ -20,9 +21,6 @@ const TRANSFER_MOVE = 6;
 /** The later ones, as parts of the way. */
 const TRAVEL_MOVES = [0.35, 0.7, 0.95];
 const MAX_LAST_MOVES = 10;
-/** The longest waits for a page that does not rest: after a move, and where a library may wait for a hold or an animation. */
-const MOVE_MS = 120;
-const HOLD_MS = 450;
 
 /** What lies at a point of the top viewport, in an element's document. @param {Element} element @param {Point} point @returns {Aim} */
 function aimIn(element, point) {
@@ -32,14 +30,14 @@ function aimIn(element, point) {
 }
 
 /** The same in whichever frame lies there. @param {Point} point @param {Document} [owner] @returns {Aim} */
-function aimAnywhere(point, owner = document) {
+export function aimAnywhere(point, owner = document) {
   const aim = aimIn(documentElementOf(owner), point);
   const inner = frameDocumentOf(aim.hit);
   return inner ? aimAnywhere(point, inner) : aim;
 }
 
 /** The browser's half of drag and drop. */
-class Transfer {
+export class Transfer {
   data = new DataTransfer();
   /** @type {Aim | null} */
   over = null;
@@ -47,13 +45,13 @@ class Transfer {
   /** The page has asked for the data that was dropped. */
   taken = false;
 
-  /** @param {Aim} source */
+  /** @param {Aim} [source] none for what comes from outside the page */
   constructor(source) {
     this.source = source;
     // One that script has made ignores what is written to these.
     for (const [name, value] of Object.entries({ dropEffect: "none", effectAllowed: "uninitialized" }))
       Object.defineProperty(this.data, name, { value, writable: true });
-    const { href, src } = /** @type {any} */ (source.hit);
+    const { href, src } = /** @type {any} */ (source?.hit ?? {});
     for (const type of href || src ? ["text/uri-list", "text/plain"] : []) this.data.setData(type, href || src);
   }
 
@@ -65,7 +63,7 @@ class Transfer {
   /** @param {Aim} aim */
   move(aim) {
     const { data, over } = this;
-    this.fire({ ...aim, hit: this.source.hit }, "drag");
+    if (this.source) this.fire({ ...aim, hit: this.source.hit }, "drag");
     data.dropEffect = /** @type {any} */ (/none|copy|link|move/.exec(data.effectAllowed)?.[0] ?? "copy");
     if (over?.hit !== aim.hit) {
       this.fire(aim, "dragenter", over?.hit);
@@ -86,7 +84,7 @@ class Transfer {
       return getData.call(data, type);
     };
     if (over) this.fire(over, this.accepted ? "drop" : "dragleave");
-    this.fire({ ...(over ?? this.source), hit: this.source.hit }, "dragend");
+    if (this.source) this.fire({ ...(over ?? this.source), hit: this.source.hit }, "dragend");
   }
 }
 
@@ -97,7 +95,7 @@ function startTransfer(from) {
     return style === "element" || (style !== "none" && /** @type {HTMLElement} */ (at).draggable === true);
   });
   const transfer = hit && new Transfer({ ...from, hit });
-  if (!transfer?.fire(transfer.source, "dragstart")) return null;
+  if (!transfer?.source || !transfer.fire(transfer.source, "dragstart")) return null;
   releasePointer(from, 0);
   return transfer;
 }
@@ -119,7 +117,7 @@ export function* dragPointer(from, goal) {
   const along = (part) => ({ x: start.x + (end.x - start.x) * part, y: start.y + (end.y - start.y) * part });
   const length = () => Math.hypot(end.x - start.x, end.y - start.y);
   movePointer(from);
-  yield* nextFrame(MOVE_MS);
+  yield* nextFrame(DRAG_MOVE_MS);
   const pressed = isAttached(from.hit) ? from : aimIn(page, start);
   if (rawTextOf(pressed.hit) !== rawTextOf(from.hit))
     throw new Fault("not_verified", "the page replaced the target as the pointer arrived, so it was not dragged");
@@ -130,17 +128,17 @@ export function* dragPointer(from, goal) {
   watch.undo.push(() => isDown && (transfer ? transfer.end(false) : movePointer(aimIn(page, start))));
   /** @param {number} part */
   const moveTo = (part) => (transfer ? transfer.move(aimAnywhere(along(part))) : movePointer(aimIn(page, along(part))));
-  yield* nextFrame(HOLD_MS);
+  yield* nextFrame(DRAG_HOLD_MS);
   for (const pixels of LIFT_MOVES) {
     moveTo(Math.min(pixels / length(), 1));
     if (pixels === TRANSFER_MOVE && allowed) transfer = startTransfer(pressed);
-    yield* nextFrame(MOVE_MS);
+    yield* nextFrame(DRAG_MOVE_MS);
   }
   for (const part of TRAVEL_MOVES) {
     end = goal(true);
     if (part * length() <= Math.max(...LIFT_MOVES)) continue;
     moveTo(part);
-    yield* nextFrame(MOVE_MS);
+    yield* nextFrame(DRAG_MOVE_MS);
   }
   // Libraries act on the move before the last. Near an edge they also scroll, and the pointer follows until that stops.
   for (let move = 0; move < MAX_LAST_MOVES; move++) {
@@ -148,7 +146,7 @@ export function* dragPointer(from, goal) {
     end = goal(true);
     moveTo(1);
     if (move > 1 && end.x === x && end.y === y) break;
-    yield* nextFrame(move === 1 ? HOLD_MS : MOVE_MS);
+    yield* nextFrame(move === 1 ? DRAG_HOLD_MS : DRAG_MOVE_MS);
   }
   isDown = false;
   if (transfer) {

@@ -4,10 +4,11 @@
 import { isControl, isDisabled, isLink, isReadonly, isValueControl, takesTyping } from "../aria/controls.js";
 import { isSpeck } from "../aria/editors.js";
 import { roleOf } from "../aria/roles.js";
-import { begin, pause, retry } from "../change/change.js";
+import { begin, pause, retry, running } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault, ignoreErrors } from "../core/fault.js";
 import { squash } from "../core/text.js";
+import { OVERTIME_MS } from "../core/timing.js";
 import { drawnBoxOf, elementAt } from "../dom/geometry.js";
 import { attr, bodyOf, documentOf, isAttached, isElement, matchesCSS, nextElementOf, styleOf } from "../dom/nodes.js";
 import { ancestorsOf, childrenOf, closestOf, isWithin, parentOf, selectDeep } from "../dom/tree.js";
@@ -19,15 +20,13 @@ import { editFocused, selectContent, surfaceOf } from "./editing.js";
 import { focusedElement, hasFocus, moveFocus } from "./focus.js";
 import { pressKey } from "./keyboard.js";
 import { missingOption, namesOf, OPTION_SELECTOR, optionsOf, pickItem, shownIn } from "./options.js";
-import { aimClick, clickAt, refuseGuardedClick } from "./pointer.js";
+import { aimClick, clickInSteps, refuseGuardedClick } from "./pointer.js";
 import { trackControl } from "./readback.js";
 import { typeText } from "./typing.js";
 
 /** @import { TextControl } from "../aria/controls.js" */
 /** @import { Setting } from "./readback.js" */
 
-/** How long a list may be scrolled after the action's timeout. */
-const SCROLLING_MS = 6000;
 /** How many pauses a list gets to open or close, before another way is tried. */
 const MAX_LOOKS = 8;
 
@@ -91,7 +90,7 @@ function chipsAfter(widget) {
   return parts.flatMap((part) => (isElement(part) && isVisible(part) ? squash(visibleTextOf(part)) : []));
 }
 
-/** Clicks a widget where no chip or button in it is. @param {Element} widget @returns {() => void} */
+/** Clicks a widget where no chip or button in it is. @param {Element} widget */
 function aimAtWidget(widget) {
   refuseGuardedClick(widget);
   const surface = surfaceOf(widget);
@@ -106,7 +105,7 @@ function aimAtWidget(widget) {
     if (hit && isWithin(hit, box) && ancestorsOf(hit).length < ancestorsOf(aim.hit).length && !isControl(hit))
       Object.assign(aim, { x, hit });
   }
-  return () => clickAt(box, aim);
+  return clickInSteps(box, aim);
 }
 
 /** @param {() => unknown} holds @returns {Generator<undefined, boolean, void>} whether it soon did */
@@ -134,14 +133,17 @@ export function* chooseIn(element, wanted) {
   const wasOpen = isList || attr(element, "aria-expanded") === "true";
   const earlier = wasOpen ? new Set() : shownIn(bodyOf(documentOf(element)));
   const options = () => optionsOf(widget(), earlier);
-  const isOpen = () => attr(widget(), "aria-expanded") !== "false" && options().length > 0;
+  /** Once an option has had its role, new text without one is no list. */
+  let hasRoles = false;
+  const isOpen = () =>
+    attr(widget(), "aria-expanded") !== "false" && options().some((at) => !hasRoles || matchesCSS(at, OPTION_SELECTOR));
   const pick = () => pickItem(options(), wanted, namesOf, element);
   const click = wasOpen ? null : aimAtWidget(element);
   if (isList && !scrollerOf(options())) pick();
   const before = choicesShownBy(element, wasOpen ? options() : [], !wasOpen);
   const isChosen = holdsChoice(element, before, squash(wanted));
   const chipsBefore = chipsAfter(element);
-  const { deadline, watch } = begin(element);
+  const { deadline, watch, changes } = begin(element);
 
   /** @param {Element} at */
   const isSearchBox = (at) => takesTyping(at) && !isReadonly(at) && attr(at, "inputmode") !== "none";
@@ -161,7 +163,7 @@ export function* chooseIn(element, wanted) {
 
   /** @returns {Generator<undefined, Element | undefined, void>} nothing if it is chosen already, and so left off the list */
   function* find() {
-    click?.();
+    if (click) yield* click;
     const hasOpened = () => options().length || isSearchBox(focusedElement());
     if (!wasOpen && !(yield* soon(hasOpened)) && attr(widget(), "aria-expanded") !== "true") {
       moveFocus(widget());
@@ -173,7 +175,7 @@ export function* chooseIn(element, wanted) {
     const box = [widget(), focusedElement(), ...(around.length ? selectDeep(around[around.length - 1], "input") : [])].find(
       (at) => isSearchBox(at) && isDisplayed(at) && !(isList && at === focusedElement()),
     );
-    if (box) {
+    if (box && !running?.request.args.onlyListed) {
       searched = { box, text: /** @type {TextControl} */ (box).value ?? "" };
       search(box, wanted);
       yield;
@@ -184,7 +186,7 @@ export function* chooseIn(element, wanted) {
       const from = pane?.scrollTop;
       if (pane) pane.scrollTo({ top: scrolled || !from ? pane.scrollTop + 0.9 * pane.clientHeight : 0, behavior: "instant" });
       scrolled ||= !!pane;
-      if (now() > deadline + (pane?.scrollTop === from ? 0 : SCROLLING_MS)) throw missingOption([...labels], wanted, element);
+      if (now() > deadline + (pane?.scrollTop === from ? 0 : OVERTIME_MS)) throw missingOption([...labels], wanted, element);
       watch.awaitFrame();
       yield* pause();
       // A virtual list draws its rows a moment after the scroll.
@@ -196,8 +198,8 @@ export function* chooseIn(element, wanted) {
 
   /** Escape would close a dialog too, so there it comes last. @returns {Generator<undefined, void, void>} */
   function* close() {
-    const pressEscape = () => pressKey({ key: "Escape" });
-    const others = [() => moveFocus(null), () => aimAtWidget(widget())()];
+    const pressEscape = () => void pressKey({ key: "Escape" });
+    const others = [() => void moveFocus(null), () => aimAtWidget(widget())];
     const inDialog = closestOf(element, (at) => roleOf(at).endsWith("dialog"));
     for (const way of isList ? [] : inDialog ? [...others, pressEscape] : [pressEscape, ...others]) {
       if (!isOpen() && attr(widget(), "aria-expanded") !== "true") return;
@@ -206,7 +208,7 @@ export function* chooseIn(element, wanted) {
       if (inDialog && way === pressEscape && !isSurelyOpen) return;
       const focused = focusedElement();
       try {
-        way();
+        yield* way() || [];
       } catch {
         continue; // the list covers the widget
       }
@@ -224,12 +226,13 @@ export function* chooseIn(element, wanted) {
     if (found) {
       names = [...names, ...namesOf(found)];
       chosen = trackControl(found);
+      hasRoles = matchesCSS(found, OPTION_SELECTOR);
       // A second click would take the choice back. The mark alone may only mean that it is highlighted.
       const isShown = isList || names.some((name) => before.includes(name));
       const marked = closestOf(found, (at) => matchesCSS(at, "[aria-selected], [aria-checked]"));
       if (!(isShown && marked && isMarked(marked))) {
         const { option, aim } = yield* retry(() => ({ option: pick(), aim: aimClick(pick()) }));
-        clickAt(option, aim);
+        yield* clickInSteps(option, aim, { isOption: true });
         yield;
       }
     }
@@ -252,6 +255,10 @@ export function* chooseIn(element, wanted) {
     if (!isOpen() && chipsAfter(widget()).some((chip) => names.includes(chip) && !chipsBefore.includes(chip))) return;
     // A widget may show a short form of the choice, or a count.
     if (isMarkedNow && (isList || takesMany || `${shown}` !== `${before}`)) return;
+    /** @param {import("../locate/outline.js").Row} row */
+    const namesChoice = ({ mark, role, name, value }) => mark === "+" && role !== "alert" && names.includes(name || value);
+    // A menu such as "Add filter" goes back to its prompt, and shows the choice elsewhere.
+    if (!isList && !isOpen() && `${shown}` === `${before}` && changes?.rows().some(namesChoice)) return { taken: true };
     throw new Fault("not_verified", `the option was clicked, but ${describe(widget())} does not show it as chosen`);
   };
 }

@@ -156,7 +156,11 @@ export function editableOf(found) {
         control);
   if (!isValueControl(element) && !isEditor(element)) {
     const verb = isSelect(element) ? "select" : checkedStateOf(element) === undefined ? "" : "check";
-    throw new Fault("not_editable", `${describe(element)} takes no text`, verb ? `use \`safari ${verb}\`` : undefined);
+    throw new Fault(
+      "not_editable",
+      `${describe(element)} takes no text`,
+      verb ? `if that is the control that you meant, use \`safari ${verb}\`` : undefined,
+    );
   }
   return element;
 }

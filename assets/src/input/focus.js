@@ -23,7 +23,7 @@ import {
 import { frameDocumentOf, isWithin, selectIn } from "../dom/tree.js";
 import { drawnChildrenOf } from "../dom/visibility.js";
 import { describe } from "../secrets/shown.js";
-import { commitEdit, followEdits } from "./commit.js";
+import { commitEdit, followEdits, noteLeaving } from "./commit.js";
 
 export const FOCUSABLE_SELECTOR =
   "a[href], area[href], button, input, select, textarea, summary, [tabindex], [contenteditable]:not([contenteditable=false])";
@@ -59,6 +59,7 @@ export function moveFocus(element) {
   const from = focusedElement();
   if (element) followEdits(element);
   if (from === element) return true;
+  noteLeaving(from);
   const seen = new Set();
   /** @param {Event} event */
   const note = (event) => seen.add(event.type);

@@ -2,19 +2,21 @@
 
 import { BUTTON_TYPES, checkedStateOf, formOf, isDisabled, isField, isLink, takesTyping } from "../aria/controls.js";
 import { running } from "../change/change.js";
-import { nextFrame, PRESS_MS } from "../change/pace.js";
+import { nextFrame } from "../change/pace.js";
 import { Fault } from "../core/fault.js";
+import { PRESS_MS } from "../core/timing.js";
 import { fire } from "../dom/events.js";
 import { drawnBoxOf } from "../dom/geometry.js";
 import { documentOf, isEditorRoot, isFrame, isInput, isSelect, matchesCSS, tagOf, windowOf } from "../dom/nodes.js";
 import { closestOf, selectIn } from "../dom/tree.js";
+import { implicitSubmission, refuseSubmit } from "../gate/forms.js";
 import { describe, refuseSensitive } from "../secrets/shown.js";
 import { commitEdit, followEdits } from "./commit.js";
 import { announceValue, chooseOptions, editFocused, selectContent } from "./editing.js";
 import { focusedElement, moveFocus, radioGroupOf, tabStopAfter } from "./focus.js";
 import { codesOf, shifted } from "./keycodes.js";
 import { fireAt, heldKeys } from "./mouse.js";
-import { refuseGuardedClick } from "./pointer.js";
+import { openPopoversIn, refuseGuardedClick } from "./pointer.js";
 import { paneOf, scrollPane } from "./scroll.js";
 
 /** @typedef {{key: string, altKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, shiftKey?: boolean}} Key */
@@ -86,11 +88,17 @@ export function keyDown(pressed) {
   const init = keyInit(key);
   const charCode = key.key === "Enter" ? 13 : isPrintable(key) ? key.key.codePointAt(0) : 0;
   followEdits(element);
+  const form = key.key === "Enter" && isInput(element) && isField(element) && formOf(element);
+  const submit = form && implicitSubmission(form);
   const allowed =
     fire(element, "KeyboardEvent", "keydown", init) &&
     (!charCode || fire(element, "KeyboardEvent", "keypress", { ...init, charCode, keyCode: charCode, which: charCode }));
   // If a handler has moved the focus, the text would land in another field.
-  const doDefault = () => allowed && focusedElement() === element && doKeyDefault(element, key);
+  const doDefault = () => {
+    const applies = allowed && focusedElement() === element;
+    if (applies) doKeyDefault(element, key);
+    if (submit) submit(applies);
+  };
   const actsOnRelease = key.key === " " && keyActivates(element, " ");
   if (!actsOnRelease) doDefault();
   return () => {
@@ -137,7 +145,7 @@ function keyActivates(element, name) {
 /** @param {Element} element */
 function closeTopLayer(element) {
   const owner = documentOf(element);
-  const popover = CSS.supports("selector(:popover-open)") && selectIn(owner, ":popover-open:not([popover=manual])").pop();
+  const popover = openPopoversIn(owner).pop();
   if (popover) return /** @type {HTMLElement} */ (popover).hidePopover();
   const dialog = closestOf(element, (at) => matchesCSS(at, "dialog:modal")) ?? selectIn(owner, "dialog:modal").pop();
   if (dialog && fire(dialog, "Event", "cancel", { bubbles: false })) /** @type {HTMLDialogElement} */ (dialog).close();
@@ -194,13 +202,8 @@ function editByKey(element, key) {
 export function refuseGuardedKey(element, key) {
   if (keyActivates(element, key.key)) refuseGuardedClick(element);
   const breaksLine = tagOf(element) === "textarea" && !key.ctrlKey && !key.metaKey;
-  if (key.key === "Enter" && isField(element) && formOf(element) && !breaksLine) {
-    throw new Fault(
-      "guarded",
-      `Enter in ${describe(element)} submits its form`,
-      (ref) => `with the user's consent, run \`safari submit @${ref(element)}\``,
-    );
-  }
+  if (key.key === "Enter" && isField(element) && formOf(element) && !breaksLine)
+    refuseSubmit(element, `Enter in ${describe(element)} submits its form`);
   if (!/^(Tab|Escape|Enter)$/.test(key.key)) refuseSensitive(element);
   if (isFrame(element))
     throw new Fault("hidden", "the focus is in a frame of another origin", "focus an element of this page first");

@@ -4,18 +4,19 @@ import { begin, retry } from "../change/change.js";
 import { viewport } from "../core/builtins.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
+import { NATIVE_DELIVERY_MS } from "../core/timing.js";
 import { elementAt, toTop } from "../dom/geometry.js";
 import { documentOf, isElement, windowOf } from "../dom/nodes.js";
 import { isForeignFrame } from "../gate/embedded.js";
-import { rule } from "../gate/rule.js";
+import { isGated, rule } from "../gate/rule.js";
 import { describe } from "../secrets/shown.js";
+import { noteLeaving } from "./commit.js";
+import { focusedElement } from "./focus.js";
+import { verifyLeftField } from "./leaving.js";
 import { refuseGuardedClick } from "./pointer.js";
 import { hitsElement } from "./surfaces.js";
 
 /** @import { Aim } from "./aim.js" */
-
-/** How long the system may take to deliver an input. */
-export const NATIVE_DELIVERY_MS = 1000;
 
 /**
  * Has Go send its next input, and waits to see it arrive on the element.
@@ -25,20 +26,30 @@ export const NATIVE_DELIVERY_MS = 1000;
  * @returns {Generator<object | undefined, void, void>}
  */
 export function* nativeInput(element, type, aim) {
-  if (rule && isForeignFrame(element))
+  const hit = aim && elementAt(documentOf(element), aim.x, aim.y);
+  if ((isGated() || rule?.denied) && isForeignFrame(hit ?? element))
     throw new Fault("denied", "no rule can be enforced in another site's frame", "open the frame's address in a tab instead");
   const change = begin(element);
   change.watch.sendsInput = true;
   let arrived = false;
   let listening = true;
+  /** @type {unknown} */
+  let refusal;
+  const field = focusedElement();
+  for (const leaves of type === "mousedown" ? ["change", "blur"] : ["blur"])
+    change.watch.listen(windowOf(field), leaves, (event) => event.composedPath()[0] === field && noteLeaving(field));
   for (const guarded of type === "mousedown" ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : [type]) {
     change.watch.listen(windowOf(element), guarded, (event) => {
       if (!event.isTrusted || !listening) return;
       const hit = event.composedPath()[0];
-      if (hit !== windowOf(element) && isElement(hit) && hitsElement(hit, element)) {
-        arrived = true;
-      } else if (!arrived && type !== "mousemove") {
-        // The page moved under the input: it must not work something else.
+      arrived ||= hit !== windowOf(element) && isElement(hit) && hitsElement(hit, element);
+      try {
+        if (guarded === "pointerup") verifyLeftField(element);
+      } catch (error) {
+        refusal = error;
+      }
+      // If the page has moved under the input, it must not work something else.
+      if (refusal || (!arrived && type !== "mousemove")) {
         event.preventDefault();
         event.stopImmediatePropagation();
       }
@@ -56,6 +67,7 @@ export function* nativeInput(element, type, aim) {
         "run `safari doctor`, or try without --native",
       );
     }, now() + NATIVE_DELIVERY_MS);
+    if (refusal) throw refusal;
   } finally {
     listening = false;
   }

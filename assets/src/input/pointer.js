@@ -1,15 +1,19 @@
 // A click, with the focus, caret and menu that the browser adds to it.
 
-import { activatedBy, isLink, isSubmitButton } from "../aria/controls.js";
+import { activatedBy, fieldValueOf, isField, isLink, isSubmitButton } from "../aria/controls.js";
 import { running } from "../change/change.js";
-import { Fault } from "../core/fault.js";
+import { nextFrame } from "../change/pace.js";
+import { Fault, ignoreErrors } from "../core/fault.js";
 import { Hooks } from "../core/hooks.js";
+import { PRESS_MS } from "../core/timing.js";
 import { elementAt } from "../dom/geometry.js";
-import { bodyOf, documentOf, isAttached, isInput, isSelect, matchesCSS, rawTextOf, windowOf } from "../dom/nodes.js";
-import { closestOf } from "../dom/tree.js";
+import { bodyOf, documentOf, isAttached, isInput, isSelect, matchesCSS, rawTextOf, rootOf, windowOf } from "../dom/nodes.js";
+import { closestOf, isWithin, selectIn } from "../dom/tree.js";
+import { refuseSubmit } from "../gate/forms.js";
 import { describe } from "../secrets/shown.js";
 import { aimAt, requireUsable } from "./aim.js";
-import { FOCUSABLE_SELECTOR, moveFocus } from "./focus.js";
+import { FOCUSABLE_SELECTOR, focusedElement, hasFocus, moveFocus } from "./focus.js";
+import { awaitCommit } from "./leaving.js";
 import { fireAt, heldKeys, movePointer, pressPointer, releasePointer } from "./mouse.js";
 import { hitsElement } from "./surfaces.js";
 
@@ -57,16 +61,33 @@ function fireClick(aim, button, detail) {
   if (detail === 2) fireAt(aim, "MouseEvent", "dblclick", { detail });
 }
 
+/** Those that close by themselves, outermost first. @param {Document} owner */
+export function openPopoversIn(owner) {
+  return CSS.supports("selector(:popover-open)") ? selectIn(owner, ":popover-open:not([popover=manual])") : [];
+}
+
+/** Closes the popovers that a press has missed, as the browser does only for a real one. @param {Element[]} open @param {Element} hit */
+function dismissPopovers(open, hit) {
+  const kept = [hit];
+  for (const popover of /** @type {HTMLElement[]} */ (open).reverse()) {
+    const invokers = selectIn(rootOf(popover), "[popovertarget], [commandfor]").filter(
+      (/** @type {any} */ button) => (button.popoverTargetElement ?? button.commandForElement) === popover,
+    );
+    if (kept.some((at) => [popover, ...invokers].some((part) => isWithin(at, part)))) kept.push(popover, ...invokers);
+    else ignoreErrors(() => popover.hidePopover());
+  }
+}
+
 /**
- * Clicks, and yields between the press and the release, and between two clicks.
+ * Clicks. Each pause is a round trip, which the commonest click does without.
  * @param {Element} element
  * @param {Aim} aim
- * @param {number} count 2 for a double click
- * @param {number} button
- * @returns {Generator<number, boolean, void>} yields how many clicks are done; returns false if the page
- *   removed the element on the press, as menus do, so that no click was sent
+ * @param {{count?: number, button?: number, isSlow?: boolean, isOption?: boolean}} [options] a slow press lasts a frame;
+ *   an option is clicked before its list can close
+ * @returns {Generator<any, boolean, void>} false if the page removed the element on the press, as menus do,
+ *   so that no click was sent
  */
-export function* clickInSteps(element, aim, count, button) {
+export function* clickInSteps(element, aim, { count = 1, button = 0, isSlow = false, isOption = false } = {}) {
   const owner = documentOf(element);
   const beneath = () => ({ ...aim, hit: elementAt(owner, aim.x, aim.y) ?? bodyOf(owner) });
   // A handler may redraw the element's inside; the pointer then meets the new part.
@@ -79,19 +100,33 @@ export function* clickInSteps(element, aim, count, button) {
     new Fault("not_verified", `the page replaced or disabled the target ${when}`, "look at the page before repeating it");
   movePointer(aim);
   for (let detail = 1; detail <= count; detail++) {
-    if (detail > 1) yield 1;
+    if (detail > 1) yield* nextFrame(PRESS_MS, {});
     // The first click of two may redraw its element, and the second goes to the new one.
     const pressed = current() ?? (detail > 1 && isTwin(beneath().hit, aim.hit) ? beneath() : null);
     if (!pressed)
       throw lost(detail > 1 ? "after the first click, so there was no second" : "as the pointer arrived, so it was not clicked");
     const text = rawTextOf(bodyOf(owner));
     const isThere = () => (detail > 1 && isAttached(pressed.hit) ? pressed : current());
+    const [field, popovers] = [focusedElement(), openPopoversIn(owner)];
     const allowed = pressPointer(pressed, button, detail);
     const movesFocus = allowed && isThere();
+    const value = isField(field) && fieldValueOf(field);
     const focused = movesFocus && focusAt(pressed, button ? 0 : detail);
     // What is removed or disabled by the last field's blur has not acted on the press.
-    const lostToBlur = movesFocus && !isThere() && (!focused || isAttached(element));
-    yield detail - 1;
+    let lostToBlur = movesFocus && !isThere() && (!focused || isAttached(element));
+    if (!isOption && movesFocus && isThere() && isField(field) && !hasFocus(field)) {
+      try {
+        yield* awaitCommit(field, pressed.hit);
+      } catch (error) {
+        releasePointer({ ...aim, hit: bodyOf(owner) }, detail);
+        throw error;
+      }
+      // A suggestion that acts on the press puts itself in the field.
+      lostToBlur = !isThere() && fieldValueOf(field) === value;
+    } else if (isSlow) {
+      yield* nextFrame(PRESS_MS, detail > 1 ? {} : undefined);
+    }
+    dismissPopovers(popovers, pressed.hit);
     if (button === 2) fireAt(isThere() ?? beneath(), "PointerEvent", "contextmenu", { button });
     const released = isThere();
     const under = released ?? beneath();
@@ -107,13 +142,6 @@ export function* clickInSteps(element, aim, count, button) {
   return true;
 }
 
-/** A plain click, in one go. @param {Element} element @param {Aim} aim @returns {boolean} as clickInSteps does */
-export function clickAt(element, aim) {
-  const steps = clickInSteps(element, aim, 1, 0);
-  steps.next();
-  return !!steps.next().value;
-}
-
 /** @param {Element} element @param {Element} other */
 function isTwin(element, other) {
   return element.tagName === other.tagName && rawTextOf(element) === rawTextOf(other);
@@ -123,13 +151,7 @@ function isTwin(element, other) {
 export function refuseGuardedClick(element) {
   const control = activatedBy(element);
   if (!control) return;
-  if (isSubmitButton(control)) {
-    throw new Fault(
-      "guarded",
-      `${describe(control)} submits a form`,
-      (ref) => `with the user's consent, run \`safari submit @${ref(control)}\``,
-    );
-  }
+  if (isSubmitButton(control)) refuseSubmit(control, `${describe(control)} submits a form`);
   if (isInput(control) && control.type === "file") {
     throw new Fault(
       "guarded",

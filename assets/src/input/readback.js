@@ -2,18 +2,23 @@
 
 import { isValueControl } from "../aria/controls.js";
 import { isEditor } from "../aria/editors.js";
-import { retry, running } from "../change/change.js";
+import { retry } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
-import { squash } from "../core/text.js";
-import { attr, bodyOf, isAttached, matchesCSS, tagOf } from "../dom/nodes.js";
-import { ancestorsOf, closestOf, selectDeep } from "../dom/tree.js";
+import { READ_BACK_MS } from "../core/timing.js";
+import { attr, bodyOf, isAttached, tagOf } from "../dom/nodes.js";
+import { ancestorsOf, selectDeep } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
 import { leadingTextsOf, rowOf } from "../locate/records.js";
 import { isPresented } from "../locate/targets.js";
 import { secretControls } from "../secrets/sensitive.js";
 import { describe, nameOf } from "../secrets/shown.js";
+import { noteEntry } from "./commit.js";
 import { isSameText, wholeTextOf } from "./editor.js";
+import { hasFocus } from "./focus.js";
+import { isFormatted } from "./formats.js";
+import { verifyLeftField } from "./leaving.js";
+import { hasAppeared } from "./taken.js";
 
 /** @import { Steps } from "../change/change.js" */
 
@@ -53,51 +58,6 @@ export function trackControl(element) {
   };
 }
 
-/** Whether held is what an input mask makes of the text, with its meaning unchanged. @param {string} held @param {string} wanted */
-function isMasked(held, wanted) {
-  /** @param {string} text */
-  const addsSeparators = (text) => {
-    let matched = 0;
-    const onlyAdded = [...text].every((char, at) => {
-      if (!wanted.startsWith(char, matched)) return /[ ()/]/.test(char) || (/[-:]/.test(char) && at > 0);
-      matched += char.length;
-      return true;
-    });
-    return onlyAdded && matched === wanted.length;
-  };
-  /** @param {string} text */
-  const phoneOf = (text) => /^\+?[\d (][\d ()-]+$/.test(text) && /^\d{9,}$/.exec(text.replace(/\D/g, ""))?.[0];
-  const phone = phoneOf(wanted);
-  const countryCode = phone && !wanted.startsWith("+") && held.startsWith("+") ? "\\d{0,3}" : "";
-  // An amount may gain its currency, groups of thousands and zeros after the point.
-  const amount = held.replace(/[\p{Sc}%\s']/gu, "");
-  const number = /^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(amount)
-    ? amount.replace(/,/g, "")
-    : /^-?[\d.]+,\d\d?$/.test(amount)
-      ? amount.replace(/\./g, "").replace(",", ".")
-      : amount;
-  /** @param {string} text */
-  const plain = (text) => text.replace(/(\.\d*?)0*$/, "$1").replace(/\.$/, "");
-  return (
-    addsSeparators(held) ||
-    (!!phone && new RegExp(`^${countryCode}${phone}$`).test(phoneOf(held) || "")) ||
-    (/^-?\d+(\.\d+)?$/.test(wanted) && plain(number) === plain(wanted))
-  );
-}
-
-/** Whether the text has come to stand by itself on the page, as a new item or a cell's value does. @param {string} text */
-function hasAppeared(text) {
-  const wanted = squash(text.trimStart().slice(0, 400));
-  return !!running?.changes
-    ?.rows()
-    .some(
-      ({ mark, element, name }) =>
-        mark !== "-" &&
-        !closestOf(element, (at) => matchesCSS(at, "[role=alert], [role=option]")) &&
-        [name, ...leadingTextsOf(element)].some((shown) => shown === wanted || isMasked(shown, wanted)),
-    );
-}
-
 /**
  * Checks what a field made of its text.
  * @param {Element} element
@@ -108,13 +68,17 @@ export function verifyText(element, wanted) {
   const isGone = !isDisplayed(element);
   const isRich = isEditor(element);
   const held = !isAttached(element) ? "" : isRich ? wholeTextOf(element) : /** @type {HTMLInputElement} */ (element).value;
+  const isMasked = !!held && !!wanted && !isRich && held !== wanted && isFormatted(held, wanted, element);
+  // An editor may redraw its prose in any way, but not a cell's amount.
+  if (hasFocus(element) && (held === wanted || isMasked) && (!isRich || /^[\d.,-]+$/.test(wanted)))
+    noteEntry(trackControl(element), wanted);
   if (isAttached(element) && (isRich ? isSameText(element, held, wanted) : held === wanted)) return {};
-  if (held && wanted && !isRich && isMasked(held, wanted)) return attr(element, "type") === "range" ? {} : { reformatted: true };
+  if (isMasked) return attr(element, "type") === "range" ? {} : { reformatted: true };
   const isLeft = isGone || !held;
   // A tag box makes an item of what stands before each comma.
   const items = wanted.split(/[,;]/).filter((item) => item.trim());
-  if (isLeft && items.length && (hasAppeared(wanted) || (items.length <= MAX_ITEMS && items.every(hasAppeared))))
-    return { taken: true };
+  const isShown = (/** @type {string} */ text) => hasAppeared(text, element);
+  if (isLeft && items.length && (isShown(wanted) || (items.length <= MAX_ITEMS && items.every(isShown)))) return { taken: true };
   throw new Fault(
     "not_verified",
     isGone
@@ -130,6 +94,7 @@ export function verifyText(element, wanted) {
 export function* setAndVerify(setting) {
   const verify = yield* setting;
   yield {};
-  yield* retry(verify, now() + 300);
-  return {};
+  const outcome = yield* retry(verify, now() + READ_BACK_MS);
+  verifyLeftField();
+  return { taken: /** @type {{taken?: boolean} | undefined} */ (outcome)?.taken };
 }

@@ -5,6 +5,7 @@ import { roleOf } from "../aria/roles.js";
 import { begin } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
+import { OVERTIME_MS } from "../core/timing.js";
 import { toTop } from "../dom/geometry.js";
 import { attr, boxOf } from "../dom/nodes.js";
 import { closestOf } from "../dom/tree.js";
@@ -21,8 +22,6 @@ import { trackControl } from "./readback.js";
 /** Further than this, the thumb is dragged first. */
 const MAX_KEY_STEPS = 12;
 const MAX_DRAGS = 4;
-/** How long it may go on after the action's timeout, which is for finding it. */
-const EXTRA_MS = 5000;
 
 /** @param {Element} element */
 export function isDrawnSlider(element) {
@@ -39,7 +38,7 @@ export function* setSlider(element, text) {
   refuseSensitive(element);
   requireWritable(element);
   if (wanted < min || wanted > max) throw unreachableValue(element, wanted < min ? min : max);
-  const deadline = begin(element).deadline + EXTRA_MS;
+  const deadline = begin(element).deadline + OVERTIME_MS;
   const isUpright = attr(element, "aria-orientation") === "vertical";
   const isSlider = roleOf(element) === "slider";
   const keys = isSlider && !isUpright ? ["ArrowLeft", "ArrowRight"] : ["ArrowDown", "ArrowUp"];

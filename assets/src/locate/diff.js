@@ -1,11 +1,15 @@
 // How one outline differs from another.
 
+import { isField } from "../aria/controls.js";
 import { shortenWords } from "../core/text.js";
-import { sampleElement } from "../dom/nodes.js";
-import { isWithin } from "../dom/tree.js";
+import { isInput, matchesCSS, sampleElement } from "../dom/nodes.js";
+import { ancestorsOf, closestOf, isWithin } from "../dom/tree.js";
 import { textRow } from "./outline.js";
 
 /** @import { Row } from "./outline.js" */
+
+const PANELS = "form, dialog, aside, section, [role=dialog], [role=tabpanel], [role=region], [role=form]";
+const PANEL_TITLE = /^(heading|dialog|form|region|tabpanel)$/;
 
 /** @param {Row} row */
 function signatureOf(row) {
@@ -40,42 +44,78 @@ export function differingRows(before, after) {
   /** @param {Row} row @param {string} mark */
   const marked = (row, mark) => ({ ...row, mark, depth: 0 });
   return [
-    ...withRowControls(came, after).map((row) => marked(row, wentAs.get(row.element) === row.role ? "~" : "+")),
+    ...withUnchanged(came, after, before).map((row) =>
+      marked(row, row.repeated || wentAs.get(row.element) === row.role ? "~" : "+"),
+    ),
     ...went.filter((row) => cameAs.get(row.element) !== row.role).map((row) => marked(row, "-")),
     ...reorderingOf(before, after),
   ];
 }
 
-/** Adds the controls of records: they look like the old ones, but need new refs. @param {Row[]} some @param {Row[]} all */
-function withRowControls(some, all) {
-  if (!some.length) return some;
-  const wanted = new Set(some);
-  /** @type {Element | undefined} */
+/**
+ * Adds the controls of records, which look like the old ones but may need new refs, and
+ * the fields of a new panel that hold text already.
+ * @param {Row[]} came
+ * @param {Row[]} after
+ * @param {Row[]} before
+ */
+function withUnchanged(came, after, before) {
+  if (!came.length) return came;
+  const wanted = new Set(came);
+  const earlier = new Map(before.map((row) => [row.element, row]));
+  const fresh = came.filter(({ role, name, control, element }) =>
+    control ? !earlier.has(element) : !!name && PANEL_TITLE.test(role),
+  );
+  /** @type {Row | undefined} */
   let record;
-  return all.filter((row) => {
-    if (!wanted.has(row)) return row.control && !!record && isWithin(row.element, record);
-    if (row.role === "row" || row.role === "listitem") record = row.element;
-    return true;
+  /** @param {Row} [row] */
+  const leadOf = (row) => row?.value.split(" | ").find(Boolean);
+  return after.flatMap((row) => {
+    if (wanted.has(row)) {
+      if (row.role === "row" || row.role === "listitem") record = row;
+      return row;
+    }
+    if (record && row.control && isWithin(row.element, record.element))
+      return { ...row, repeated: earlier.has(row.element) && leadOf(earlier.get(record.element)) === leadOf(record) };
+    if (!holdsText(row)) return [];
+    const panel =
+      closestOf(row.element, (at) => matchesCSS(at, PANELS)) ??
+      ancestorsOf(row.element)
+        .filter((at) => !matchesCSS(at, "html, body, main"))
+        .slice(0, 3)
+        .pop();
+    // A field that has stayed is news only under a new title, or if it is a message's body.
+    const isNews = !earlier.has(row.element) || !isInput(row.element);
+    return panel && fresh.some(({ element, control }) => (!control || (isNews && isField(element))) && isWithin(element, panel))
+      ? row
+      : [];
   });
+}
+
+/** @param {Row} row */
+export function holdsText({ role, value }) {
+  return role === "textbox" && !!value;
 }
 
 /** One row that says where the order first differs, if it does. @param {Row[]} before @param {Row[]} after @returns {Row[]} */
 function reorderingOf(before, after) {
   if (before.length === after.length && before.every((row, at) => row.value === after[at].value && row.name === after[at].name))
     return [];
-  // A row that has a twin cannot be followed.
+  /** @param {Row} row */
+  const wordsOf = (row) => signatureOf({ ...row, states: "" });
+  // A row that has a twin cannot be followed, nor can a tick that moves among twins.
   /** @param {Row[]} rows */
   const singles = (rows) => {
     /** @type {Map<string, Row | null>} */
     const byKey = new Map();
-    for (const row of rows) byKey.set(signatureOf(row), byKey.has(signatureOf(row)) ? null : row);
+    for (const row of rows) byKey.set(wordsOf(row), byKey.has(wordsOf(row)) ? null : row);
     return byKey;
   };
   const [old, present] = [singles(before), singles(after)];
   /** @param {Map<string, Row | null>} rows */
   const shared = (rows) => [...rows].flatMap(([key, row]) => (row && old.get(key) && present.get(key) ? [row] : []));
   const [was, is] = [shared(old), shared(present)];
-  const at = is.findIndex((row, index) => signatureOf(row) !== signatureOf(was[index]));
+  const at = is.findIndex((row, index) => wordsOf(row) !== wordsOf(was[index]));
   if (at < 0) return [];
   /** @param {Row} row */
   const quoted = (row) => JSON.stringify(shortenWords(row.name || row.value || row.role, 60));

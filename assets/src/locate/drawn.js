@@ -2,7 +2,7 @@
 
 import { isControl, isField, labelElementsOf } from "../aria/controls.js";
 import { bodyOf, isElement, isText, rawTextOf, styleOf, tagOf } from "../dom/nodes.js";
-import { isLegible, isSeen, sightAround, sightOf } from "../dom/sight.js";
+import { isSeen, sightAround, sightOf } from "../dom/sight.js";
 import { closestOf, frameDocumentOf, parentOf } from "../dom/tree.js";
 import { drawnChildrenOf, hasArea, isDisplayed } from "../dom/visibility.js";
 import { holdsSecretText, sensitiveKindOf } from "../secrets/sensitive.js";
@@ -53,8 +53,7 @@ export function walkDrawn(root, visitor) {
       stack.pop();
       visitor.leave?.(top.drawn);
     } else if (isElement(child)) enter(child, top.drawn);
-    else if (top.drawn.shown && isText(child) && (!/\S/.test(child.data) || isLegible(top.drawn.style)))
-      visitor.text?.(child.data, top.drawn);
+    else if (top.drawn.shown && isText(child)) visitor.text?.(child.data, top.drawn);
   }
 }
 

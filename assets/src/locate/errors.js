@@ -8,6 +8,7 @@ import { closestOf, parentOf } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
 import { visibleTextOf } from "../secrets/shown.js";
 import { controlRow, rowsText } from "./outline.js";
+import { splitRowOf } from "./pinned.js";
 import { headingOf, rowOf } from "./records.js";
 import { refOf } from "./refs.js";
 
@@ -20,7 +21,8 @@ function candidateRows(request, elements) {
     elements.map((element) => {
       const row = controlRow(element, roleOf(element));
       const record = rowOf(element) ?? closestOf(parentOf(element), (at) => tagOf(at) === "fieldset");
-      const around = record ? squash(visibleTextOf(record)) : headingOf(element);
+      const parts = [splitRowOf(element), record ? [record] : []].find((found) => found.length);
+      const around = parts ? squash(parts.map((part) => visibleTextOf(part)).join(" ")) : headingOf(element);
       row.value = around && `in ${JSON.stringify(shortenWords(around, 60))}`;
       if (!isDisplayed(element)) row.states += " hidden";
       return row;

@@ -3,9 +3,10 @@
 import { checkedStateOf, isControl, isField } from "../aria/controls.js";
 import { roleOf } from "../aria/roles.js";
 import { squash } from "../core/text.js";
-import { attr, isElement, isText, matchesCSS, nextSiblingOf, previousSiblingOf, tagOf } from "../dom/nodes.js";
-import { parentOf, selectIn } from "../dom/tree.js";
-import { visibleTextOf } from "../secrets/shown.js";
+import { attr, isElement, isText, matchesCSS, nextSiblingOf, previousSiblingOf, styleOf, tagOf } from "../dom/nodes.js";
+import { closestOf, parentOf, selectIn } from "../dom/tree.js";
+import { showsPicture, visibleTextOf } from "../secrets/shown.js";
+import { leadingTextsOf } from "./records.js";
 
 const MAX_HINT_LENGTH = 60;
 const MAX_LEVELS = 3;
@@ -21,6 +22,13 @@ const ICON_CLASS =
 /** What icon sets use the same form for: sizes, weights and effects. */
 const ICON_MODIFIER =
   /^(fw|[xsml]+|sm|md|lg|small|medium|large|solid|regular|light|thin|brands|spin|outlined?|only|button|btn|svg|left|right)$/;
+
+const ACTION_CLASS =
+  /(?:^|[\s_-])(close|dismiss|delete|remove|trash|edit|add|search|menu|more|settings|logout|refresh|reload|next|prev|previous|back|copy|print|download|upload|share|send|reply|forward|save|clear|expand|collapse|minimize|maximize|help)(?![a-z])/;
+const TOOLTIP_ATTRIBUTES = "tooltip tooltip-content tip title original-title bs-title bs-original-title tippy-content"
+  .split(" ")
+  .map((name) => `data-${name}`);
+const TITLE_BARS = "[class*=modal], [class*=dialog]";
 
 /** The words nearest to an element on one side, unless another control comes first. @param {Element} element @param {(node: Node) => Node | null} next */
 function wordsBeside(element, next) {
@@ -39,10 +47,17 @@ function wordsBeside(element, next) {
   return "";
 }
 
+/** The address of the picture that a style draws, unless it is a sheet of many. @param {Element} part */
+function backgroundOf(part) {
+  const { backgroundImage, maskImage } = styleOf(part);
+  return /url\("(?!.*(?:sprite|icons))([^"]*)/.exec(`${backgroundImage} ${maskImage}`)?.[1];
+}
+
 /** @param {Element} part */
 function iconNameOf(part) {
   const tag = tagOf(part);
-  const source = tag === "use" ? (attr(part, "href") ?? attr(part, "xlink:href")) : tag === "img" ? attr(part, "src") : null;
+  const source =
+    tag === "use" ? (attr(part, "href") ?? attr(part, "xlink:href")) : tag === "img" ? attr(part, "src") : backgroundOf(part);
   const file = source && !source.startsWith("data:") && /([a-z][\w-]*)(?:\.\w+)?$/i.exec(source.split("?")[0])?.[1];
   const declared = attr(part, "data-icon") ?? attr(part, "icon") ?? (/icon$/.test(tag) ? attr(part, "name") : null);
   const classes = (attr(part, "class") ?? "").split(/\s+/).flatMap((name) => ICON_CLASS.exec(name)?.slice(1) ?? []);
@@ -74,14 +89,39 @@ export function captionOf(element) {
   );
 }
 
+/** The label that a narrow layout hides, or the text of a tooltip that script draws. @param {Element} element @param {Element[]} parts */
+function unseenLabelOf(element, parts) {
+  const tips = parts.flatMap((part) => TOOLTIP_ATTRIBUTES.map((name) => attr(part, name)));
+  const [text = ""] = roleOf(element) !== "link" || showsPicture(element) ? leadingTextsOf(element) : [];
+  // Text that nobody sees is passed on only if it is as short as a label.
+  return [text, ...tips].find(
+    (words) => words && /^(?=.*\p{L})(?!true$|top$)(\S+ ?){1,4}$/u.test(words.slice(0, 40)) && words.length <= 40,
+  );
+}
+
+/** The action that a class names, as in btn-close. @param {Element} element */
+function actionOf(element) {
+  return ACTION_CLASS.exec(attr(element, "class") ?? "")?.[1];
+}
+
+/** The words before a button, unless they are the title of its dialog. @param {Element} element */
+function leadOf(element) {
+  const words = wordsBeside(element, previousSiblingOf);
+  const dialog = closestOf(element, (at) => /dialog$/.test(roleOf(at)) || matchesCSS(at, TITLE_BARS));
+  return dialog && words.startsWith(leadingTextsOf(dialog)[0]) ? "" : words;
+}
+
 /** A guess at what a nameless control is for, or "". @param {Element} element */
 export function hintOf(element) {
   const caption = captionOf(element);
   if (caption) return caption;
+  const parts = [...selectIn(element, "*").slice(0, MAX_ICON_PARTS), element];
   const hint = isField(element)
     ? attr(element, "name") || identifierOf(element)
-    : [...selectIn(element, "*").slice(0, MAX_ICON_PARTS), element].map(iconNameOf).find(Boolean) ||
+    : (isControl(element) && roleOf(element) !== "combobox" && unseenLabelOf(element, parts)) ||
+      parts.map(iconNameOf).find(Boolean) ||
       identifierOf(element) ||
-      (isControl(element) ? wordsBeside(element, previousSiblingOf) : kindOf(element));
+      parts.map(actionOf).find(Boolean) ||
+      (isControl(element) ? leadOf(element) || /[a-z][\w-]*$/i.exec(attr(element, "href") ?? "")?.[0] : kindOf(element));
   return squash(hint ?? "").slice(0, MAX_HINT_LENGTH);
 }

@@ -46,6 +46,8 @@ export function interactiveRows(rows) {
   let lead;
   /** @type {Element | undefined} */
   let shownRecord;
+  /** @type {Row | undefined} */
+  let shownLine;
   for (const row of rows) {
     const depth = row.depth ?? 0;
     while (around.length && around[around.length - 1].depth >= depth) around.pop();
@@ -63,6 +65,13 @@ export function interactiveRows(rows) {
     if (always) {
       kept.push({ ...row, depth: around.length });
       around.push({ row, depth, shown: true });
+      continue;
+    }
+    if (row.record) {
+      if (row.record !== shownLine && !row.record.control)
+        kept.push({ ...row.record, value: shortenWords(row.record.value, MAX_CONTEXT_LENGTH), depth: around.length });
+      kept.push({ ...row, depth: around.length + 1 });
+      shownLine = row.record;
       continue;
     }
     if (shownRecord && !isWithin(row.element, shownRecord)) shownRecord = undefined;

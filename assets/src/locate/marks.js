@@ -15,10 +15,10 @@ import {
   rootOf,
   tagOf,
 } from "../dom/nodes.js";
-import { closestOf, parentOf, selectIn } from "../dom/tree.js";
+import { closestOf, parentOf, piecesOf, selectIn } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
 import { collectFacts, factsOf, keepsAll, keysOf, MAX_FACTS, valuesOf, withoutNumbers } from "./facts.js";
-import { cellsAround, hasPinnedParts, isBesideTwin, pinnedPartsOf, runAround } from "./neighbours.js";
+import { cellsAround, GRIDS, hasTwinAround, isBesideTwin, pinnedPartsOf, runAround } from "./neighbours.js";
 import { chainOf, containerKindOf, containersOf, HEADING_SELECTOR, headingPathOf, valuesReplacedIn } from "./records.js";
 
 /** @import { Facts } from "./facts.js" */
@@ -28,10 +28,11 @@ const NO_SPAN = [];
 /** @type {string[]} */
 const NO_VALUES = [];
 const NO_QUESTION = "button, label, li, table, [role=button], [role=alert], [role=status], [role=timer]";
-const COUNTDOWN = /\d+(:\d\d| ?(s|secs?|seconds?|mins?|minutes?|%)(?!\w))/g;
-const GRIDS = "table, [role=table], [role=grid], [role=treegrid]";
+export const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+export const COUNTDOWN = /\d+(:\d\d| ?(s|secs?|seconds?|mins?|minutes?|%)(?!\w))/g;
 /** With fewer texts than this, a box is about one thing, and is no part of the page's layout. */
 const MAX_SMALL_TEXTS = 12;
+const MAX_COMPARED_ROWS = 200;
 
 /**
  * Where a mark's facts come from, given the ancestor at its level:
@@ -55,7 +56,15 @@ const MAX_SMALL_TEXTS = 12;
  * @property {string[]} values
  */
 
-/** @typedef {{marks: Mark[], keys: string, heading: string, list?: WeakRef<Element>}} Place heading is its list's title, if it has a list */
+/**
+ * @typedef {object} Place
+ * @property {Mark[]} marks
+ * @property {string} keys
+ * @property {string} heading its list's title, if it has a list
+ * @property {WeakRef<Element>} [list]
+ * @property {boolean} [hasTwins] the list has other records like its own
+ * @property {string} [title] its record's first text, if no other record of the list starts so
+ */
 
 /** The facts around an inner list, which gains and loses rows without its record changing. @type {(outer: Element) => (list: Element) => Facts} */
 const factsAround = memoize((outer) => {
@@ -98,7 +107,7 @@ function markOf(chain, source, level, span = NO_SPAN, known = NO_VALUES) {
 const rowKeysOf = memoize((row) => keysOf(row) + ((containerKindOf(row) && attr(row, "id")) || ""));
 
 /** Whether a row's own content could tell it from those beside it. @type {(row: Element) => boolean} */
-const namesItself = memoize((row) => {
+export const namesItself = memoize((row) => {
   const { texts } = factsOf(row);
   /** @param {Element | null} other */
   const isAlike = (other) => !!other && factsOf(other).texts.every((text, at) => text === texts[at]);
@@ -124,6 +133,18 @@ const titleOfList = memoize((list) => {
         .trim();
   }
   return "";
+});
+
+/** The first texts that several of a list's first rows have. @type {(list: Element) => Set<string>} */
+const sharedLeadsIn = memoize((list) => {
+  const [seen, shared] = [new Set(), new Set()];
+  for (const row of piecesOf(list)
+    .filter((piece) => typeof piece !== "string")
+    .slice(0, MAX_COMPARED_ROWS)) {
+    const [lead] = factsOf(row).texts;
+    (seen.has(lead) ? shared : seen).add(lead);
+  }
+  return shared;
 });
 
 /** @type {(row: Element) => Element | null} */
@@ -153,7 +174,7 @@ const sharedAddressesIn = memoize((root) => {
 
 /** The headings over an element and, as a site asks many questions in one dialog, a small one's first words. @param {Element} element */
 function subjectOf(element) {
-  const dialog = !isField(element) && nativeClosest(element, "dialog, [role=dialog], [role=alertdialog]");
+  const dialog = !isField(element) && nativeClosest(element, DIALOGS);
   const asks = dialog && factsOf(dialog).texts.length < MAX_SMALL_TEXTS;
   const { texts } = asks ? collectFacts([dialog], (at) => matchesCSS(at, NO_QUESTION), 3) : { texts: [] };
   return [...headingPathOf(element), ...texts.slice(0, 2).map((text) => text.replace(COUNTDOWN, ""))].join("\n");
@@ -182,6 +203,7 @@ export function placeOf(element) {
   let inner = -1;
   /** That row is in a list of records, and is not, say, an item of one record's menu. */
   let isListed = false;
+  let hasTwins = false;
   const record = repeated ?? row;
   // Whatever lies within a record is marked with it, unless the record is too long for that.
   const covers = record && factsOf(record).texts.length < MAX_FACTS && (record === row || isBesideTwin(record));
@@ -202,16 +224,21 @@ export function placeOf(element) {
     if (run && run[0] + run[1] > 0) add("run", level, run);
     else if (run && !isRecord && level) add("row", level);
     if (!run && !(isRecord && (kind === "row" || hasTwin))) continue;
-    if (searches && (!namesItself(at) || isInGrid(listOf(at) ?? at)) && hasPinnedParts(at)) add("pinned", level);
+    if (searches && (!namesItself(at) || isInGrid(listOf(at) ?? at)) && pinnedPartsOf(at).length) add("pinned", level);
     // A group of like controls inside one row, such as its stars, is no list of records.
     if (row && chain.indexOf(row) > level) continue;
     inner = level;
     isListed ||= hasTwin || !!run;
+    // A grid may only lay out a page.
+    hasTwins ||= hasTwin || (!!run && hasTwinAround(at, element));
   }
   if (!marks.length && card && !field) add("card", chain.indexOf(card));
   const list = inner >= 0 && (row || !field) ? listOf(chain[inner]) : null;
   const keys = ownKeysOf(chain, marks);
-  return list ? { marks, keys, heading: titleOfList(list), list: weakRefTo(list) } : { marks, keys, heading: subjectOf(element) };
+  if (!list) return { marks, keys, hasTwins, heading: subjectOf(element) };
+  const [lead] = factsOf(chain[inner]).texts;
+  const title = hasTwins && !sharedLeadsIn(list).has(lead) ? lead : undefined;
+  return { marks, keys, hasTwins, heading: titleOfList(list), list: weakRefTo(list), title };
 }
 
 /**
@@ -257,4 +284,20 @@ export function hasSameHeading({ heading, list }, element) {
   if (!list) return heading === subjectOf(element);
   const same = list.deref();
   return !same || titleOfList(same) === heading || !closestOf(element, (at) => at === same);
+}
+
+/**
+ * Whether a redrawn element shows the same record, though ids may be made up anew and a state may have moved on.
+ * @param {Place} before
+ * @param {Place} present
+ * @param {Element} element
+ */
+export function looksAlike(before, present, element) {
+  if (before.heading !== present.heading || before.marks.length !== present.marks.length) return false;
+  const isTitled = !!before.title && before.title === present.title;
+  return before.marks.every((mark, at) => {
+    const other = present.marks[at];
+    if (isTitled && at === before.marks.length - 1) return true;
+    return agrees({ ...mark, keys: other.keys, values: mark.texts.length ? NO_VALUES : mark.values }, other, element);
+  });
 }

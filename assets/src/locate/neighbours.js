@@ -8,6 +8,7 @@ import {
   boxOf,
   firstElementOf,
   matchesCSS,
+  nativeClosest,
   nextElementOf,
   previousElementOf,
   shadowOf,
@@ -21,6 +22,7 @@ import { factsOf } from "./facts.js";
 const MAX_RUN = 24;
 const MAX_CONTROLS = 40;
 const MAX_PANE_LEVELS = 5;
+export const GRIDS = "table, [role=table], [role=grid], [role=treegrid]";
 const CONTROLS = "a, button, input, select, textarea, summary, [role], [onclick], [tabindex], [contenteditable]";
 
 /** What a control has in common with its twins in other records. @type {(element: Element) => string} */
@@ -62,6 +64,13 @@ export function cellsAround(cell, [before, after]) {
   const { pieces, places } = cellsOf(parent);
   const at = places.get(cell) ?? 0;
   return pieces.slice(Math.max(at - before, 0), at + after + 1);
+}
+
+/** Whether a cell's siblings hold another such control. @param {Element} cell @param {Element} control */
+export function hasTwinAround(cell, control) {
+  return cellsAround(cell, [MAX_RUN, MAX_RUN]).some(
+    (piece) => typeof piece !== "string" && piece !== cell && kindsIn(piece).has(kindOfControl(control)),
+  );
 }
 
 /** @param {DOMRect} a @param {DOMRect} b */
@@ -148,16 +157,27 @@ const parallelListsOf = memoize((list) => {
     if (siblings.length > MAX_RUN) break;
     for (const sibling of cellsOf(parent).pieces) if (sibling !== at && typeof sibling !== "string") search(sibling, 0);
   }
-  return list.childElementCount > 1 ? found : [];
+  return found.length && rowsByTop(list).size > 1 ? found : [];
 });
 
-/** @param {Element} row */
-export function hasPinnedParts(row) {
-  return parallelListsOf(parentOf(row) ?? row).length > 0;
-}
+/** @type {(grid: Element) => Map<string | null, Element[]>} */
+const rowsByIndex = memoize((grid) => {
+  const rows = new Map();
+  for (const row of selectIn(grid, "[role=row][aria-rowindex], tr[aria-rowindex]")) {
+    const index = attr(row, "aria-rowindex");
+    if (nativeClosest(row, GRIDS) === grid) rows.set(index, [...(rows.get(index) ?? []), row]);
+  }
+  return rows;
+});
 
-/** The other parts of a row that is split over lists side by side. @param {Element} row */
+/** The other parts of a row that is split over lists side by side. @param {Element} row @returns {Element[]} */
 export function pinnedPartsOf(row) {
   const list = parentOf(row);
+  const grid = attr(row, "aria-rowindex") && nativeClosest(row, GRIDS);
+  /** @type {Element[]} */
+  const sameIndex = (grid && rowsByIndex(grid).get(attr(row, "aria-rowindex"))) || [];
+  // Groups of rows one above the other may each count from 1.
+  const indexed = sameIndex.filter((other) => parentOf(other) !== list && boxOf(other).left !== boxOf(row).left);
+  if (indexed.length && sameIndex.includes(row)) return indexed;
   return (list ? parallelListsOf(list) : []).flatMap((other) => rowAt(other, Math.round(boxOf(row).top)) ?? []);
 }

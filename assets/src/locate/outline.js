@@ -18,12 +18,14 @@ import {
   styleOf,
   tagOf,
 } from "../dom/nodes.js";
-import { isLegible, isSeen, sightAround, sightOf } from "../dom/sight.js";
-import { closestOf, frameDocumentOf, parentOf, piecesOf } from "../dom/tree.js";
+import { marked, Phrase, unmarked } from "../dom/phrase.js";
+import { CLOSED_COMPONENT_NOTE, embeddedFileOf, isClosedComponent } from "../dom/sealed.js";
+import { isSeen, sightAround, sightOf } from "../dom/sight.js";
+import { closestOf, frameDocumentOf, matchesInWalk, parentOf, piecesOf } from "../dom/tree.js";
 import { drawnPiecesOf, hasArea, isDisplayed } from "../dom/visibility.js";
-import { assembled, echoedSecrets, piecesWithoutSecrets, shortenSafely, unlessMasked } from "../secrets/echoes.js";
+import { assembled, echoedSecrets, piecesWithoutSecrets, shortenSafely, withoutOwnSecrets } from "../secrets/echoes.js";
 import { holdsSecretText, sensitiveKindOf } from "../secrets/sensitive.js";
-import { nameOf, shownValueOf, statesOf, visibleTextOf } from "../secrets/shown.js";
+import { markedNameOf, markedTextOf, nameOf, phrasedNameOf, shownValueOf, statesOf, visibleTextOf } from "../secrets/shown.js";
 import { isWorkedUnseen } from "./drawn.js";
 import { hintOf, identifierOf } from "./hints.js";
 import { refOf } from "./refs.js";
@@ -41,6 +43,9 @@ import { refOf } from "./refs.js";
  * @property {string} [fullName] the accessible name, uncut
  * @property {Row[]} [children]
  * @property {number} [depth]
+ * @property {Element} [part] the part of a split row that it is in
+ * @property {Row} [record] the line of the split row that it is listed under
+ * @property {boolean} [repeated] it is unchanged, and its record was there before
  * @property {string} [mark] + or ~ in an account of changes
  */
 
@@ -63,9 +68,10 @@ const CONTENT_ROLES = new Set(["row", "listitem", "tooltip", ...CELL_ROLES]);
 
 /** @param {Element} element @param {string} role @returns {Row} */
 export function controlRow(element, role) {
-  const fullName = nameOf(element, role);
+  const phrased = phrasedNameOf(element, role);
+  const fullName = unmarked(phrased);
   const field = isField(element);
-  const label = fullName || (field || role === "combobox" ? "" : visibleTextOf(element));
+  const label = marked(phrased) || (field || role === "combobox" ? "" : markedTextOf(element));
   const hint = label ? "" : hintOf(element);
   const row = {
     role:
@@ -103,25 +109,31 @@ class RowList {
     /** @type {Row[]} */
     this.rows = [];
     this.text = "";
+    this.phrase = new Phrase();
     /** @type {Element | null} */
     this.holder = null;
   }
 
   /** @param {Element} holder @param {string} text not blank */
   write(holder, text) {
+    const piece = this.phrase.read(text, holder);
+    if (piece === " ") this.space();
+    if (piece === " " || !piece) return;
     this.holder ??= holder;
-    this.text += text;
+    this.text += piece;
   }
 
   /** Parts the text before from the text after. */
   space() {
+    this.phrase.part();
     if (this.holder) this.text += " ";
   }
 
   /** Ends the run of text. */
   flush() {
     if (!this.holder) return this.rows;
-    const text = squash(this.text);
+    this.phrase.part();
+    const text = marked(squash(this.text));
     // A lone separator between links says nothing, nor does a label after its box.
     if (!/^[|·•,.;:/()[\]»›>–—-]*$/.test(text) && !repeatsName(text, this.rows.at(-1)))
       this.rows.push(textRow(this.holder, text));
@@ -169,7 +181,7 @@ function interactionOf(element, style, newCursor, attributes) {
   if (/** @type {HTMLElement} */ (element).onclick) return "handler";
   if (!attributes) return "";
   if (attr(element, "draggable") === "true") return "draggable";
-  if (matchesCSS(element, "[onclick], [ondblclick], [onmousedown], [tabindex='0']:not([role]), [role=gridcell][tabindex]"))
+  if (matchesInWalk(element, "[onclick], [ondblclick], [onmousedown], [tabindex='0']:not([role]), [role=gridcell][tabindex]"))
     return "handler";
   const scrolls = style.overflowY === "auto" || style.overflowY === "scroll";
   return scrolls && element.scrollHeight > element.clientHeight + 40 ? "scrollable" : "";
@@ -204,7 +216,7 @@ function outlineInto(element, list, outerCursor, depth, outer) {
   const display = style.display;
   const attributes = hasAttributes(element);
   if (display === "none") return;
-  if (attributes && matchesCSS(element, "[aria-hidden=true]:not(body), [inert]") && !hasSpokenTwin(element)) return;
+  if (attributes && matchesInWalk(element, "[aria-hidden=true]:not(body), [inert]") && !hasSpokenTwin(element)) return;
   if (depth > MAX_PAGE_DEPTH)
     return list.add({ ...textRow(element, `nested deeper than ${MAX_PAGE_DEPTH} levels; use -s`), role: "omitted" });
   const sight = sightOf(element, style, display, outer);
@@ -219,13 +231,15 @@ function outlineInto(element, list, outerCursor, depth, outer) {
       if (typeof child !== "string") outlineInto(child, into, cursor, depth + 1, sight);
       else if (!shown || !child) continue;
       else if (child === " " || !/\S/.test(child)) into.space();
-      else if (sight.plain || isLegible(style)) into.write(element, unlessMasked(child, style));
+      else into.write(element, withoutOwnSecrets(child, element));
     }
     return into;
   };
 
   // A script's show() can give one a display, though it is never drawn.
   if (tag === "input" && /** @type {HTMLInputElement} */ (element).type === "hidden") return;
+  const sealed = shown && (attributes || tag.includes("-")) && sealedRow(element);
+  if (sealed) return list.add(sealed);
   if (tag === "iframe" || tag === "frame") return shown && hasArea(element) ? list.add(frameRow(element, depth)) : undefined;
   if (shown && tag === "label") {
     const control = labelledControlOf(element);
@@ -275,6 +289,15 @@ function withContent(row, content) {
   return row;
 }
 
+/** The sign of content that we cannot enter. @param {Element} element @returns {Row | undefined} */
+function sealedRow(element) {
+  const file = embeddedFileOf(element);
+  if (file ? !hasArea(element) : !isClosedComponent(element)) return undefined;
+  const row = controlRow(element, file ? file.kind : roleOf(element));
+  if (file) return { ...row, name: row.fullName ?? "", states: "", value: squash(file.address) };
+  return { ...row, name: row.fullName || tagOf(element), states: "closed", value: CLOSED_COMPONENT_NOTE };
+}
+
 /** A frame of another origin is named and never entered. @param {Element} frame @param {number} depth @returns {Row} */
 function frameRow(frame, depth) {
   const inner = frameDocumentOf(frame);
@@ -304,7 +327,7 @@ function structureRows(element, role, affordance, content) {
   }
   const name = CONTENT_ROLES.has(role)
     ? ""
-    : shortenSafely(squash(nameOf(element, role)), role === "heading" ? MAX_VALUE_LENGTH : MAX_NAME_LENGTH);
+    : shortenSafely(markedNameOf(element, role), role === "heading" ? MAX_VALUE_LENGTH : MAX_NAME_LENGTH);
   /** @type {Row} */
   const row = { role: role || "generic", name, states: affordance, value: "", element, control: !!affordance, children: content };
   if (role === "row") return tableRow(row);

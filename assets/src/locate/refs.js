@@ -1,6 +1,6 @@
 // A ref names one element for as long as it stands for the same thing.
 
-import { checkedStateOf, formOf, isField, isLink, labelElementsOf } from "../aria/controls.js";
+import { checkedStateOf, formOf, isField, isLink, labelElementsOf, takesTyping } from "../aria/controls.js";
 import { drawingOf } from "../aria/editors.js";
 import { roleOf } from "../aria/roles.js";
 import { Fault } from "../core/fault.js";
@@ -9,11 +9,12 @@ import { attr, boxOf, documentOf, isAttached, matchesCSS, styleOf, tagOf } from 
 import { closestOf, selectDeep } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
 import { describe, nameOf } from "../secrets/shown.js";
+import { descriptionOf, fitsDescription, isHighRisk } from "./descriptions.js";
 import { editOf, explainsHeading, explainsMark, explainsName } from "./edits.js";
 import { factsOf } from "./facts.js";
-import { brokenMarksOf, hasSameHeading, placeOf } from "./marks.js";
+import { brokenMarksOf, hasSameHeading, looksAlike, placeOf } from "./marks.js";
 import { cellsAround } from "./neighbours.js";
-import { chainOf, noteValueBeforeEdit } from "./records.js";
+import { chainOf, noteOwnEdit, noteValueBeforeEdit } from "./records.js";
 import { countMoves, SEARCH_FIELDS, visitOf } from "./visits.js";
 
 /** @import { PageRequest } from "../core/request.js" */
@@ -22,6 +23,8 @@ import { countMoves, SEARCH_FIELDS, visitOf } from "./visits.js";
 
 /** The most elements around a field whose refs are carried through an edit of it. */
 const MAX_EDIT_SCOPE = 500;
+/** The most high-risk refs whose descriptions follow our own edits. */
+const MAX_DESCRIBED = 30;
 
 /**
  * @typedef {object} RefEntry
@@ -31,13 +34,14 @@ const MAX_EDIT_SCOPE = 500;
  * @property {string} identity
  * @property {object} visit
  * @property {Place} place
+ * @property {string[]} [description] of a high-risk control that is in no list
  * @property {number} made the look at the page in which it was given out
  * @property {number} seen the last in which it held
  * @property {boolean} [renamed] it has taken the one new name that filling it may bring
  * @property {Edit} [edit] our latest in its record, which it held before
  */
 
-/** @typedef {{next: number, kept: number, byNumber: Map<number, RefEntry>, byElement: WeakMap<Element, RefEntry>}} RefBook */
+/** @typedef {{next: number, kept: number, described: RefEntry[], byNumber: Map<number, RefEntry>, byElement: WeakMap<Element, RefEntry>}} RefBook */
 
 /** Each session has its own. @type {Map<string, RefBook>} */
 const refBooks = new Map();
@@ -49,7 +53,7 @@ const currentLook = memoize(() => ++looks);
 export function refBook(request) {
   let book = refBooks.get(request.owner);
   if (!book) {
-    book = { next: 1, kept: 0, byNumber: new Map(), byElement: new WeakMap() };
+    book = { next: 1, kept: 0, described: [], byNumber: new Map(), byElement: new WeakMap() };
     refBooks.set(request.owner, book);
   }
   book.next = Math.max(book.next, request.nextRef);
@@ -80,6 +84,11 @@ function isInSameRecord({ place }, element, edit) {
   return !!brokenMarksOf(place, element)?.every(([before, present]) => edit && present && explainsMark(edit, before, present));
 }
 
+/** @param {RefEntry} entry @param {Element} element */
+function isAsDescribed({ description }, element) {
+  return !description || fitsDescription(description, element);
+}
+
 /** How the element has stopped being what the ref named, or "". @param {RefEntry} entry @param {Element} element @param {string} identity */
 function refChangeOf(entry, element, identity) {
   const edit = entry.element.deref() === element ? entry.edit : undefined;
@@ -89,6 +98,7 @@ function refChangeOf(entry, element, identity) {
     Object.assign(entry, { identity, renamed: true });
   }
   if (!isInSameRecord(entry, element, edit)) return "is in a row that shows other data now";
+  if (!isAsDescribed(entry, element)) return "is described by other words now, and may act on something else";
   const moved = entry.visit !== visitOf(documentOf(element));
   if (!moved && (hasSameHeading(entry.place, element) || (edit && explainsHeading(edit, element)))) return "";
   // Navigation, and a search box that rewrites the address, outlast the view.
@@ -129,6 +139,10 @@ export function refOf(request, element, role = roleOf(element), name = nameOf(el
     const visit = visitOf(owner);
     const place = placeOf(element);
     entry = { number, element: new WeakRef(element), tag: tagOf(element), identity, visit, place, made: look, seen: look };
+    if (!place.hasTwins && isHighRisk(element, role, name)) {
+      entry.description = descriptionOf(element);
+      book.described = [...book.described.slice(-MAX_DESCRIBED), entry];
+    }
     book.byElement.set(element, entry);
     book.byNumber.set(number, entry);
     if (book.byNumber.size > 2 * book.kept + 20000) pruneRefs(book);
@@ -166,6 +180,28 @@ export function expectOwnEdit(request, field) {
   }
 }
 
+/**
+ * Lets high-risk refs outlast what typing in a field or ticking a box does to the words around them,
+ * such as a total or a count. A search, a choice or Enter may bring another record instead.
+ * @param {PageRequest} request
+ * @param {Element} field
+ * @returns {() => void} to call when the edit is over
+ */
+export function carryDescriptions(request, field) {
+  const isTyped =
+    /fill|press/.test(request.op) && request.private?.key !== "Enter" && takesTyping(field) && !matchesCSS(field, SEARCH_FIELDS);
+  const entries = isTyped || roleOf(field) === "checkbox" ? refBook(request).described : [];
+  const holding = entries.flatMap((entry) => {
+    const element = entry.element.deref();
+    return element && isAttached(element) && isAsDescribed(entry, element) ? { entry, element } : [];
+  });
+  return () => {
+    if (isTyped && holding.length) noteOwnEdit(field);
+    for (const { entry, element } of holding)
+      if (isTyped || fitsDescription(entry.description ?? [], element, true)) entry.description = descriptionOf(element);
+  };
+}
+
 /** The elements that may have taken a ref's place: not its old twins. @param {RefBook} book @param {RefEntry} entry */
 function successorsOf(book, entry) {
   const [role] = entry.identity.split("\t");
@@ -180,7 +216,17 @@ function successorsOf(book, entry) {
 export function lookAlikeOfRef(request, number) {
   const book = refBook(request);
   const entry = book.byNumber.get(number);
-  const found = entry ? successorsOf(book, entry).filter((element) => !refChangeOf(entry, element, entry.identity)) : [];
+  if (!entry) return null;
+  const successors = successorsOf(book, entry);
+  let found = successors.filter((element) => !refChangeOf(entry, element, entry.identity));
+  // This is only an offer, which shows the row, so it asks less than a ref does.
+  if (!found.length)
+    found = successors.filter(
+      (element) =>
+        (entry.place.title || entry.visit === visitOf(documentOf(element))) &&
+        isAsDescribed(entry, element) &&
+        looksAlike(entry.place, placeOf(element), element),
+    );
   return found.length === 1 ? found[0] : null;
 }
 
@@ -216,4 +262,10 @@ export function elementOfRef(request, number) {
     (ref) => `if that is the one, use @${ref(other)}`,
     [other],
   );
+}
+
+/** Whether the session has a ref to the element that no longer holds. @param {PageRequest} request @param {Element} element */
+export function hasStaleRef(request, element) {
+  const entry = refBook(request).byElement.get(element);
+  return !!entry && !!refChangeOf(entry, element, identityOf(element));
 }

@@ -66,6 +66,12 @@ export function matchingRows(rows, text) {
   rows.forEach((row, at) => {
     if (!test(row.name) && !test(row.value) && !test(row.fullName ?? "")) return;
     matches++;
+    const line = row.record ?? row;
+    if (row.record || rows[at + 1]?.record === row) {
+      for (let i = rows.indexOf(line); rows[i] === line || rows[i]?.record === line; i++)
+        found.set(i, { ...rows[i], depth: rows[i] === line ? 0 : 1 });
+      return;
+    }
     const record = recordOf(row);
     const whole = record && spanOf(rows, at, record);
     // A record that runs past the neighbours is a section, unless the page itself calls it a row.

@@ -170,14 +170,15 @@ function findStep(scope, { engine, value = "", text, states }, hiddenToo) {
  * @param {PageRequest} request
  * @param {Target} target
  * @param {boolean} [hiddenToo]
+ * @param {Scope} [within]
  * @returns {Element[]}
  */
-export function findAll(request, { steps = [] }, hiddenToo = false) {
+export function findAll(request, { steps = [] }, hiddenToo = false, within = document) {
   /** @type {Scope[]} */
-  let found = [document];
+  let found = [within];
   for (const step of steps) {
     if (step.engine === "ref") found = [elementOfRef(request, Number(step.value))];
-    else if (step.engine === "nth") found = found.slice(Number(step.value), Number(step.value) + 1);
+    else if (step.engine === "nth") found = [found.at(Number(step.value)) ?? []].flat();
     else if (step.engine === "visible") found = found.filter((at) => isElement(at) && `${isOnShow(at)}` === step.value);
     else found = [...new Set(found.flatMap((scope) => findStep(scope, step, hiddenToo)))];
   }

@@ -11,7 +11,7 @@ import { collectFacts, keepsAll, valuesOf } from "./facts.js";
 export const SEARCH_FIELDS = "[type=search], [role=searchbox], [role=search] input, search input";
 const MAX_VIEW_FACTS = 200;
 const CHANGEABLE = "nav, time, output, [role=navigation], [role=status], [role=alert], [role=timer], [aria-live]";
-const SAVE_STATUS = /^(?=.{0,40}$).*\b((un|auto-?)?sav(ed|ing)|sync(ed|ing)|(last )?edited)\b/i;
+export const SAVE_STATUS = /^(?=.{0,40}$).*\b((un|auto-?)?sav(ed|ing)|sync(ed|ing)|(last )?edited)\b/i;
 
 /** @typedef {{visit: object, route: string, moves: number, pushes: number, facts: string[], isCounted?: boolean}} View visit lasts as long as the view */
 

@@ -15,6 +15,10 @@ export const STRUCTURE_CONTROLS = new Set(
   "button textbox searchbox combobox listbox checkbox radio switch slider spinbutton tab".split(" "),
 );
 const STRUCTURE_RECORDS = new Set("row listitem treeitem option".split(" "));
+/** The name and the password. */
+const MAX_SIGN_IN_FIELDS = 2;
+const SIGN_IN_BUTTON =
+  /\b(log|sign) ?[io]n\b|anmelden|connexion|connecter|iniciar sesión|entrar|accedi|войти|登录|登入|ログイン|로그인/i;
 const MAX_STRUCTURE_PARTS = 5000;
 const MAX_STRUCTURE_NAME = 1000;
 
@@ -64,6 +68,16 @@ function laysOutField(row) {
 export function asksToSignIn() {
   const passwords = selectDeep(document, "input[type=password]").filter(isVisible);
   return passwords.length === 1 && attr(passwords[0], "autocomplete") !== "new-password";
+}
+
+/** Whether signing in is what the page is for, and not only one thing that it offers. */
+export function isSignIn() {
+  if (!asksToSignIn()) return false;
+  const fields = selectDeep(document, "input, textarea, select").filter(
+    (field) => isVisible(field) && roleOf(field) === "textbox",
+  );
+  const buttons = selectDeep(document, "button, input[type=submit], [role=button]").filter(isVisible);
+  return fields.length <= MAX_SIGN_IN_FIELDS && buttons.some((button) => SIGN_IN_BUTTON.test(nameOf(button)));
 }
 
 /** A name too long to send is left out, as a cut could hide a secret from the redactor. @param {Element} element @param {string} role */

@@ -1,19 +1,20 @@
 // Editors' text, for reading.
 
 import { codeEditorsAt, documentTextOf, drawingOf, editorContentOf, isCodeEditor } from "../aria/editors.js";
+import { masksText } from "../dom/ink.js";
 import { attr, previousElementOf, styleOf } from "../dom/nodes.js";
 import { isWithin } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
 import { walkDrawn } from "../locate/drawn.js";
 import { piecesWithoutSecrets } from "../secrets/echoes.js";
-import { holdsSecretText, masksText, sensitiveKindOf } from "../secrets/sensitive.js";
+import { holdsSecretText, sensitiveKindOf } from "../secrets/sensitive.js";
 
 /** An editor's text without what a person cannot see. @param {Element} editor */
 export function shownContentOf(editor) {
   const { text, incomplete } = editorContentOf(editor, (element) => {
     const style = styleOf(element);
     const isUnseen = element !== editor && (style.opacity === "0" || style.fontSize === "0px");
-    return isUnseen || holdsSecretText(element) || masksText(style);
+    return isUnseen || holdsSecretText(element) || masksText(element);
   });
   // A tab is drawn as spaces, so a drawing does not give the exact indentation.
   const mayHideTabs = !!drawingOf(editor) && /^ | {2}/m.test(text) && documentTextOf(editor) === undefined;

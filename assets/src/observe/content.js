@@ -1,23 +1,29 @@
 // The visible DOM, for Go to turn into Markdown, text or rows. It travels as
 // lines (see internal/article/decode.go) and not as HTML: no parser rebuilds it.
 
+import { isField } from "../aria/controls.js";
 import { inputButtonName } from "../aria/names.js";
 import { declaredRoleOf, hasAuthorName, roleOf } from "../aria/roles.js";
 import { Fault } from "../core/fault.js";
+import { memoize } from "../core/memo.js";
 import { pairsOf, squash } from "../core/text.js";
 import { addressOf } from "../dom/addresses.js";
-import { attr, hasAttr, isFrame, isInput, matchesCSS, tagOf, windowOf } from "../dom/nodes.js";
+import { attr, hasAttr, isFrame, isInput, matchesCSS, nativeClosest, tagOf, windowOf } from "../dom/nodes.js";
+import { hasSideMargin, marked, Phrase, unmarked } from "../dom/phrase.js";
+import { embeddedFileOf, isClosedComponent } from "../dom/sealed.js";
 import { closestOf, elementById, frameDocumentOf, selectIn } from "../dom/tree.js";
+import { hasArea } from "../dom/visibility.js";
 import { walkDrawn } from "../locate/drawn.js";
-import { assembled, echoedSecrets, piecesWithoutSecrets, unlessMasked, withoutSecrets } from "../secrets/echoes.js";
-import { nameOf } from "../secrets/shown.js";
+import { assembled, echoedSecrets, piecesWithoutSecrets, withoutOwnSecrets, withoutSecrets } from "../secrets/echoes.js";
+import { labelledSecretsIn } from "../secrets/labelled.js";
+import { nameOf, shownValueOf } from "../secrets/shown.js";
 
 /** @import { Drawn } from "../locate/drawn.js" */
 
 /** Other tags travel as div or span. */
 const CONTENT_TAGS = new Set(
-  `a address article aside b blockquote br button caption cite code dd del dl dt em fieldset figcaption figure footer form h1 h2
-  h3 h4 h5 h6 header hr i img input kbd label li main nav ol p pre rt s samp section select strong sub sup table tbody td
+  `a address article aside b blockquote br button caption cite code dd dl dt em fieldset figcaption figure footer form h1 h2
+  h3 h4 h5 h6 header hr i img input kbd label li main nav ol p pre rt samp section select strong sub sup table tbody td
   textarea tfoot th thead time tr ul div span`.split(/\s+/),
 );
 const ROLE_TAGS = pairsOf(
@@ -26,10 +32,8 @@ const ROLE_TAGS = pairsOf(
 /** Readability weighs these. */
 const HINT_ATTRIBUTES = ["class", "id", "rel", "itemprop"];
 const CELL_ATTRIBUTES = ["colspan", "rowspan", "aria-colspan", "aria-rowspan", "aria-colindex"];
-const OWN_ATTRIBUTE = /^(box|role|landmark|modal|reversed)$/;
+const OWN_ATTRIBUTE = /^(box|role|landmark|modal|reversed|sealed)$/;
 const MAX_HINT_LENGTH = 200;
-/** In pixels. */
-const MIN_WORD_GAP = 3;
 
 /**
  * @param {Element} root
@@ -42,6 +46,8 @@ export function contentOf(root, instead) {
   /** @type {string[]} */
   const open = [];
   let codeBlocks = 0;
+  const phrase = new Phrase();
+  labelledSecretsIn(root); // an address may repeat one
   /** The texts, which get their lines once they are redacted. @type {{at: number, text: string, newline: string}[]} */
   const texts = [];
   /** @param {string} text @param {string} newline how its line breaks are written */
@@ -58,7 +64,9 @@ export function contentOf(root, instead) {
       if (!drawn.shown && /^(img|iframe|hr|br|tr|input)$/.test(tag)) return false;
       lines.push(`<${tag}${contentAttributesOf(drawn, tag, role)}`);
       if (isInput(drawn.element) && role === "button") write(squash(inputButtonName(drawn.element)), "");
-      if (tag === "img") {
+      else if (drawn.shown && isField(drawn.element) && isInDataCell(drawn.element)) write(cellValueOf(drawn.element), "");
+      if (drawn.display !== "inline" || tag === "br") phrase.part();
+      if (tag === "img" || tag === "iframe") {
         lines.push(">");
         return false;
       }
@@ -66,14 +74,14 @@ export function contentOf(root, instead) {
       if (tag === "pre") codeBlocks++;
       return true;
     },
-    text(drawnText, { style }) {
-      if (/\S/.test(drawnText) && style.fontSize === "0px") return;
-      const text = unlessMasked(drawnText, style);
+    text(drawnText, { element, style }) {
+      const text = (codeBlocks ? unmarked : marked)(phrase.read(withoutOwnSecrets(drawnText, element), element));
       if (codeBlocks > 0) write(text, "\n'");
       else if (text.includes("\n") && /^(pre|break-spaces)/.test(style.whiteSpace)) write(text, '\n<br\n>\n"');
       else write(text.replace(/\s+/g, " "), "");
     },
-    leave() {
+    leave({ display }) {
+      if (display !== "inline") phrase.part();
       if (open.pop() === "pre") codeBlocks--;
       lines.push(">");
     },
@@ -83,6 +91,20 @@ export function contentOf(root, instead) {
   return assembled(lines.join("\n"));
 }
 
+/** A table that only lays out a form has no header row. @param {Element} field */
+function isInDataCell(field) {
+  const table = matchesCSS(field, "input, select, textarea") && nativeClosest(field, "table, [role=table], [role=grid]");
+  return !!table && hasHeaderRow(table) && !nativeClosest(field, "th, [role=columnheader]");
+}
+
+const hasHeaderRow = memoize((/** @type {Element} */ table) => selectIn(table, "thead, th + th, [role=columnheader]").length > 0);
+
+/** @param {Element} field */
+function cellValueOf(field) {
+  if (matchesCSS(field, "[type=checkbox], [type=radio]")) return matchesCSS(field, ":checked") ? "checked" : "";
+  return squash(shownValueOf(field));
+}
+
 /** @param {Drawn} drawn @param {string} role */
 function contentTagOf({ element, style, display }, role) {
   const tag = tagOf(element);
@@ -90,11 +112,11 @@ function contentTagOf({ element, style, display }, role) {
     const level = attr(element, "aria-level") ?? "";
     return /^[1-6]$/.test(level) ? `h${level}` : /^h\d$/.test(tag) ? tag : "h2";
   }
+  if ((embeddedFileOf(element) && hasArea(element)) || isClosedComponent(element)) return "iframe";
   // A chart's own labels say more than its name.
   if (role === "img" && (tag === "svg" ? selectIn(element, "text").length === 0 : hasAuthorName(element))) return "img";
   if (isFrame(element)) return frameDocumentOf(element) ? "div" : "iframe";
   if (tag === "code" && display === "block" && style.whiteSpace.startsWith("pre")) return "pre";
-  if (tag === "strike") return "s";
   if (tag === "ol") return tag;
   return ROLE_TAGS.get(role) ?? (CONTENT_TAGS.has(tag) ? tag : display.startsWith("inline") ? "span" : "div");
 }
@@ -118,8 +140,11 @@ function contentAttributesOf({ element, style, display }, tag, role) {
     add(leadsWithinPage(element, address) ? "anchor" : "href", address);
   } else if (tag === "img") add("alt", role === "img" ? nameOf(element, role) : "");
   else if (tag === "iframe") {
-    add("alt", nameOf(element, role));
-    add("href", addressOf(element, "src"));
+    const file = embeddedFileOf(element);
+    const isClosed = !file && !isFrame(element);
+    add("sealed", isClosed ? "closed component" : (file?.kind ?? "frame"));
+    add("alt", nameOf(element, role) || (isClosed ? tagOf(element) : ""));
+    add("href", file?.address ?? addressOf(element, "src"));
   } else if (tag === "td" || tag === "th")
     for (const name of CELL_ATTRIBUTES) add(name.replace("aria-", ""), attr(element, name));
   else if (tag === "ol") {
@@ -128,11 +153,6 @@ function contentAttributesOf({ element, style, display }, tag, role) {
   } else if (tag === "li") add("value", attr(element, "value"));
   else if (tag === "table") add("rowcount", attr(element, "aria-rowcount"));
   return text;
-}
-
-/** Whether it is set off from the words beside it without a space. @param {CSSStyleDeclaration} style */
-function hasSideMargin(style) {
-  return Number.parseFloat(style.marginLeft) >= MIN_WORD_GAP || Number.parseFloat(style.marginRight) >= MIN_WORD_GAP;
 }
 
 /** Whether a link only scrolls. A fragment that names nothing may be a route. @param {Element} link @param {string} address */

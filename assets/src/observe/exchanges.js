@@ -2,6 +2,7 @@
 
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
+import { BODY_READ_MS } from "../core/timing.js";
 import { redactBody, redactText } from "../secrets/redact.js";
 import { MAX_TYPED_VALUE, scanTypedValues } from "../secrets/typed.js";
 import { excerptOf, MAX_OBSERVED_CHARACTERS, Observer } from "./observer.js";
@@ -9,8 +10,6 @@ import { excerptOf, MAX_OBSERVED_CHARACTERS, Observer } from "./observer.js";
 /** @import { Excerpt } from "./observer.js" */
 
 const MAX_NETWORK_ENTRIES = 100;
-/** Our copy of a stream keeps its connection open after the page has cancelled it. */
-const BODY_READ_MS = 5000;
 export const TEXT_TYPE = /^text\/|[/+-](json|ndjson|xml|javascript|graphql|x-www-form-urlencoded)\b|^multipart\/form-data/i;
 
 /**

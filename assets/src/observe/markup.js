@@ -11,12 +11,12 @@ import {
   isText,
   nextSiblingOf,
   shadowOf,
-  styleOf,
   tagOf,
 } from "../dom/nodes.js";
 import { closestOf, selectDeep } from "../dom/tree.js";
 import { HOVER_MARK } from "../input/hover.js";
-import { assembled, echoedSecrets, piecesWithoutSecrets, unlessMasked, withoutSecrets } from "../secrets/echoes.js";
+import { assembled, echoedSecrets, piecesWithoutSecrets, withoutOwnSecrets, withoutSecrets } from "../secrets/echoes.js";
+import { labelledSecretsIn } from "../secrets/labelled.js";
 import { REDACTED, redactBody } from "../secrets/redact.js";
 import { sensitiveKindOf } from "../secrets/sensitive.js";
 
@@ -49,6 +49,7 @@ export function isWithheldAttribute(element, name) {
 /** An attribute's value without secrets, such as the tokens in its JSON or script. @param {Element} element @param {string} name */
 export function shownAttributeOf(element, name) {
   const value = attr(element, name);
+  labelledSecretsIn(element); // a copy button repeats one in an attribute
   if (isWithheldAttribute(element, name.toLowerCase())) return REDACTED;
   const shown = value && withoutSecrets(value, echoedSecrets());
   return !shown || (/^(style|class|d|href|src)$/.test(name) && !shown.startsWith("javascript:"))
@@ -91,7 +92,7 @@ export function safeHTMLOf(root) {
     for (let child = isWithheld ? null : firstChildOf(element); child; child = nextSiblingOf(child)) {
       if (isElement(child) && child !== indicator) write(child);
       if (!isText(child)) continue;
-      texts.push(unlessMasked(child.data, styleOf(element)));
+      texts.push(withoutOwnSecrets(child.data, element));
       tags.push("");
     }
     add(`</${tag}>`);

@@ -1,7 +1,9 @@
-// The network observer's hooks on the top frame's fetch and XMLHttpRequest. The
+// The network observer's stage of the gate, for the top frame's fetch and XMLHttpRequest. The
 // page gets each response as soon as it arrives, never after our reading of it.
 
-import { ignoreErrors } from "../core/fault.js";
+import { Fault, ignoreErrors } from "../core/fault.js";
+import { watchRequests } from "../gate/cover.js";
+import { gate } from "../gate/state.js";
 import {
   beginExchange,
   captureBodies,
@@ -96,8 +98,22 @@ export function startNetworkObserver() {
       captureBodies("none");
       clearRoutes();
     });
-    networkObserver.hook(window, "fetch", aroundFetch);
-    networkObserver.hook(XMLHttpRequest.prototype, "open", aroundOpen);
-    networkObserver.hook(XMLHttpRequest.prototype, "send", aroundSend);
+    const { prototype } = XMLHttpRequest;
+    const wrapped = Object.entries({ fetch: window, open: prototype, send: prototype }).map(([name, owner]) => ({
+      name,
+      owner,
+      original: /** @type {any} */ (owner)[name],
+    }));
+    const wasHooked = gate.hooked;
+    const { end, isWhole } = watchRequests({});
+    gate.observer = { fetch: aroundFetch, open: aroundOpen, send: aroundSend };
+    signal.addEventListener("abort", () => {
+      gate.observer = undefined;
+      end();
+    });
+    if (!isWhole) throw new Fault("not_verified", "the page does not let its requests be observed", "read the page instead");
+    // So that stop() can say which of them the page has replaced since.
+    if (!wasHooked)
+      networkObserver.hooks.unshift(...wrapped.map((one) => ({ ...one, hook: /** @type {any} */ (one.owner)[one.name] })));
   });
 }

@@ -3,7 +3,7 @@
 
 import { roleOf } from "../aria/roles.js";
 import { memoize } from "../core/memo.js";
-import { attr, boxOf, firstElementOf, styleOf, tagOf } from "../dom/nodes.js";
+import { attr, boxOf, firstElementOf, nativeClosest, styleOf, tagOf } from "../dom/nodes.js";
 import { closestOf, parentOf, selectIn } from "../dom/tree.js";
 import { walkDrawn } from "../locate/drawn.js";
 import { isTable } from "./content.js";
@@ -35,9 +35,10 @@ export function rowsIn(table) {
   return rows;
 }
 
-/** Whether the browser's own table layout has placed them. @param {Element[]} rows */
+/** Whether the browser has placed them, as one table. @param {Element[]} rows */
 export function arePlainRows(rows) {
-  return rows.every((row) => styleOf(row).display === "table-row" && !isPositioned(row));
+  const tables = new Set(rows.map((row) => nativeClosest(row, "table")));
+  return tables.size < 2 && rows.every((row) => styleOf(row).display === "table-row" && !isPositioned(row));
 }
 
 /** Whether a grid has columns that it draws only once they are scrolled to. @param {Element} table @param {Line[]} lines */
@@ -62,13 +63,22 @@ export function linesOf(rows, origin = 0) {
   const parents = rows.map((row) => /** @type {Element} */ (parentOf(row)));
   for (const parent of parents) siblings.set(parent, (siblings.get(parent) ?? 0) + 1);
   const [main] = [...siblings].sort((a, b) => b[1] - a[1])[0] ?? [];
-  const firstData = rows.findIndex((row) => selectIn(row, DATA_CELLS).length || !selectIn(row, HEADER_CELLS).length);
+  /** @param {Element} row */
+  const holdsData = (row) => selectIn(row, DATA_CELLS).length > 0 || !selectIn(row, HEADER_CELLS).length;
+  /** @param {Element} row */
+  const rowBoxOf = (row) => boxOf(styleOf(row).display === "contents" ? (firstElementOf(row) ?? row) : row);
+  const firstData = rows.findIndex(holdsData);
+  // Each side of a grid with pinned columns may have its own header, after the other side's rows.
+  const headEnd = firstData > 0 ? rowBoxOf(rows[firstData - 1]).bottom : -Infinity;
+  /** @param {Element} row @param {DOMRect} box */
+  const isBesideHead = (row, box) =>
+    box.top < headEnd - 2 && !holdsData(row) && !selectIn(row, "[role=rowheader], [scope=row]").length;
 
   const parts = rows.map((element, at) => {
     const parent = parents[at];
-    const box = boxOf(styleOf(element).display === "contents" ? (firstElementOf(element) ?? element) : element);
+    const box = rowBoxOf(element);
     let zone = BODY;
-    if (tagOf(parent) === "thead" || at < firstData || firstData < 0) zone = HEAD;
+    if (tagOf(parent) === "thead" || at < firstData || firstData < 0 || isBesideHead(element, box)) zone = HEAD;
     else if (tagOf(parent) === "tfoot") zone = FOOT;
     else if (parent !== main && (paneOfParent(parent) !== paneOfParent(main) || (sticks(parent) && !sticks(main)))) {
       // Pinned columns may stick or scroll apart too, and are as tall as the body.
@@ -106,7 +116,9 @@ export function linesOf(rows, origin = 0) {
       parentOf(last.element) !== parent &&
       (numbered && part.zone === BODY
         ? last.index === part.index && Math.abs(last.left - part.left) > 1
-        : Math.abs(last.top - part.top) < 2 && last.bottom > last.top && (part.zone !== BODY || siblings.get(parent) !== 1));
+        : Math.abs(last.top - part.top) < 2 &&
+          last.bottom > last.top &&
+          (part.zone !== BODY || siblings.get(parent) !== 1 || part.left >= last.right - 2));
     if (continues) last.parts.push(part.element);
     else lines.push(part);
   }

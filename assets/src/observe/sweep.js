@@ -2,24 +2,25 @@
 
 import { running } from "../change/change.js";
 import { now } from "../core/clock.js";
+import { AFTER_SCROLL_MS, MAX_LOAD_TIMER_MS, ROWS_BUSY_MS, ROWS_IDLE_MS } from "../core/timing.js";
 import { fire } from "../dom/events.js";
 import { nativeScroller } from "../dom/geometry.js";
-import { documentOf, isAttached, rawTextOf } from "../dom/nodes.js";
-import { selectIn } from "../dom/tree.js";
+import { boxOf, documentOf, isAttached, rawTextOf, windowOf } from "../dom/nodes.js";
+import { isWithin, selectIn } from "../dom/tree.js";
 import { turnWheel } from "../input/wheel.js";
 import { afterFrame } from "../wake/wake.js";
-import { listIn, offsetOf } from "./lists.js";
+import { listIn, offsetOf, originOf } from "./lists.js";
+import { holdsData, loadingSignsAround } from "./loading.js";
 
 /** @import { Running } from "../change/change.js" */
 /** @import { List, Placed } from "./lists.js" */
 
-/** How long a page that shows no sign of work gets to draw rows, or to load more. */
-const IDLE_WAIT_MS = 1500;
-/** How long one that is working gets. */
-const BUSY_WAIT_MS = 10000;
 /** A row may tick for ever. */
 const MAX_REDRAWS = 10;
-const BUSY_SELECTOR = "[aria-busy=true], [role=progressbar]:not([aria-valuenow])";
+/** In pixels. A taller row is a section of the page. */
+const MAX_RECORD_HEIGHT = 200;
+/** In pixels. A sign of loading that is further from a table is about something else. */
+const MAX_SIGN_DISTANCE = 150;
 
 /** @typedef {Placed & {parts: Element[], text: string, lines?: string}} Row */
 /** @typedef {{rows: number, loads: number, feedMs: number, deadline: number}} Limits */
@@ -44,12 +45,49 @@ export class Sweep {
     this.seen = "";
     /** Whether the page takes rows away again. */
     this.virtual = false;
-    /** Why it ended early: rows, loads, time or stalled. */
+    /** Why it ended early: rows, loads, time, loading or stalled. */
     this.stopped = "";
     /** Blank or repeated texts that waiting has shown to be no placeholders. @type {Set<string>} */
     this.realTexts = new Set();
     /** Waiting has shown that room between rows is meant. */
     this.hasGaps = false;
+    this.earlierSigns = loadingSignsAround(pane);
+    this.scrolledAt = now();
+    /** When the last timer is due that our scrolling may have started. */
+    this.timerDueAt = 0;
+    running?.watch.wrap(windowOf(pane), "setTimeout", (proceed, _, [, delay]) => {
+      if (delay <= MAX_LOAD_TIMER_MS && now() < this.scrolledAt + AFTER_SCROLL_MS)
+        this.timerDueAt = Math.max(this.timerDueAt, now() + Number(delay));
+      return proceed();
+    });
+  }
+
+  /** Whether the page shows that rows are on their way. */
+  showsLoading() {
+    const { pane, drawn } = this;
+    const origin = originOf(pane);
+    const [first, last] = [drawn[0], drawn.at(-1)];
+    /** @param {Element} sign */
+    const isNear = (sign) => {
+      if (!first || !last || (!this.tableRows && isWithin(sign, pane))) return true;
+      const { top, bottom, left, right } = boxOf(sign);
+      const isInLine = right > first.left && left < last.right;
+      return isInLine && bottom > origin + first.top - MAX_SIGN_DISTANCE && top < origin + last.bottom + MAX_SIGN_DISTANCE;
+    };
+    /** @param {Element} sign */
+    const isInRecord = (sign) =>
+      drawn.some(
+        ({ parts, text, top, bottom }) =>
+          bottom - top < MAX_RECORD_HEIGHT && parts.some((part) => isWithin(sign, part)) && holdsData(text),
+      );
+    // A feed keeps a sign at its end, which starts the load once it is in view.
+    const viewEnd = offsetOf(pane) + pane.clientHeight;
+    /** @param {Element} sign */
+    const isAhead = (sign) => viewEnd < pane.scrollHeight - 1 && boxOf(sign).top > origin + viewEnd;
+    return [...loadingSignsAround(pane)].some(
+      ([sign, isCertain]) =>
+        (isCertain || !isInRecord(sign)) && (!this.earlierSigns.has(sign) || (isNear(sign) && !isAhead(sign))),
+    );
   }
 
   /** Reads the rows on the page. @returns {string} something that changes when they do */
@@ -93,7 +131,8 @@ export class Sweep {
   }
 
   /**
-   * Looks at each frame until the page is ready and has stopped drawing, or has had its time.
+   * Looks at each frame until the page is ready and has stopped drawing, or has had its time. One that is still
+   * loading by then stops the sweep.
    * @param {(seen: string) => boolean} isReady
    * @param {number} frames how many it gets in any case, since a busy machine draws few in a second
    * @param {string} [before] what was seen before a scroll: a page that redraws without a frame needs none
@@ -103,8 +142,8 @@ export class Sweep {
     const change = /** @type {Running} */ (running);
     change.patience = 0; // a list's timers, such as one for "still scrolling", are not worth waiting for
     const started = now();
-    const limit = Math.min(started + BUSY_WAIT_MS, this.limits.deadline);
-    for (let seen = this.look(), activeAt = started, looks = 1; ; looks++) {
+    const limit = Math.min(started + ROWS_BUSY_MS, this.limits.deadline);
+    for (let seen = this.look(), activeAt = started, idleAt = started, looks = 1; ; looks++) {
       let isDrawn = false;
       afterFrame(() => (isDrawn = true));
       do {
@@ -118,8 +157,16 @@ export class Sweep {
       const last = seen;
       seen = this.look();
       if ((seen === last || looks > MAX_REDRAWS) && isReady(seen)) return true;
-      if (change.watch.requests || (looks % 10 === 0 && selectIn(this.pane, BUSY_SELECTOR).length)) activeAt = now();
-      if (now() >= limit || (now() > activeAt + IDLE_WAIT_MS && looks >= frames)) return false;
+      if (change.watch.requests) activeAt = now();
+      else idleAt = now();
+      const isIdle = now() > Math.max(activeAt + ROWS_IDLE_MS, this.timerDueAt + AFTER_SCROLL_MS) && looks >= frames;
+      if (!isIdle && now() < limit) continue;
+      // A page that only polls is idle between its requests.
+      const isLoading = now() > idleAt + ROWS_IDLE_MS || this.showsLoading();
+      if (now() >= this.limits.deadline) this.stopped = "time";
+      else if (isLoading && now() >= limit) this.stopped = "loading";
+      if (this.stopped || !isLoading) return false;
+      activeAt = now();
     }
   }
 
@@ -129,6 +176,7 @@ export class Sweep {
     // Rows of several heights are measured in a frame, and may then move.
     const heights = new Set(drawn.map(({ top, bottom }) => Math.round(bottom - top)));
     const before = heights.size === 1 ? this.seen : undefined;
+    this.scrolledAt = now();
     scrollNow(pane, { top: pane.scrollTop + offset - offsetOf(pane) });
     const placeholders = () => {
       const top = offsetOf(pane);
@@ -137,8 +185,7 @@ export class Sweep {
     if (yield* this.waitUntil(() => !this.showsBlank() && !placeholders().length, 30, before)) return;
     for (const { text } of placeholders()) this.realTexts.add(text);
     this.hasGaps ||= placeholders().length > 0;
-    if (now() >= this.limits.deadline) this.stopped = "time";
-    else if (this.showsBlank()) this.stopped = "stalled";
+    if (this.showsBlank()) this.stopped ||= "stalled";
   }
 
   /**
@@ -191,14 +238,15 @@ export class Sweep {
       const offset = offsetOf(pane);
       const left = scrollHeight - clientHeight - offset;
       if (left > 1) yield* this.moveTo(Math.max((this.rows.at(-2)?.bottom ?? 0) - 4, offset + clientHeight / 2));
-      if (offsetOf(pane) <= offset && pane.scrollHeight <= scrollHeight) {
+      if (!this.stopped && offsetOf(pane) <= offset && pane.scrollHeight <= scrollHeight) {
         const before = this.look();
+        const { length } = this.drawn;
+        this.scrolledAt = now();
         turnWheel(pane, 0, clientHeight);
-        const grew = () => pane.scrollHeight > scrollHeight || (this.virtual && this.drawn.at(-1)?.top !== this.rows.at(-1)?.top);
-        if (!(yield* this.waitUntil((seen) => seen !== before && grew(), 5))) {
-          if (now() >= limits.deadline) this.stopped = "time";
-          return !!visit(this.take());
-        }
+        const grew = () =>
+          pane.scrollHeight > scrollHeight ||
+          (this.virtual ? this.drawn.at(-1)?.top !== this.rows.at(-1)?.top : this.drawn.length > length);
+        if (!(yield* this.waitUntil((seen) => seen !== before && grew(), 5))) return !!visit(this.take());
         loads++;
       } else if (left < 3 * clientHeight && pane.scrollHeight > scrollHeight + clientHeight / 2) loads++;
       if (loads > 0) feedDeadline = Math.min(feedDeadline, now() + limits.feedMs);

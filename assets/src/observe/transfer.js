@@ -1,9 +1,11 @@
 // Fetching a file with the page's login, and handing it to Go a piece at a time.
 
-import { urlEncoded } from "../change/offers.js";
 import { now, startTimer } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
 import { Hooks } from "../core/hooks.js";
+import { WORK_LEASE_MS } from "../core/timing.js";
+import { builtIn } from "../dom/nodes.js";
+import { urlEncoded } from "../gate/forms.js";
 
 /** @import { Offer } from "../change/offers.js" */
 
@@ -14,8 +16,6 @@ const PIECE_BYTES = 780000;
  * which goes on receiving, in a time that grows with the square of what is unread. The page hangs meanwhile.
  */
 const MAX_WAITING_BYTES = 2 ** 30;
-/** When a transfer whose command has died is dropped. */
-const ABANDON_AFTER_MS = 30000;
 
 export class Transfer {
   /** @param {Offer} offer @param {RequestCache} [cache] */
@@ -33,7 +33,7 @@ export class Transfer {
     this.resume = () => {};
     this.aborter = new AbortController();
     this.askedAt = now();
-    const expire = () => (now() < this.askedAt + ABANDON_AFTER_MS ? startTimer(expire, ABANDON_AFTER_MS) : this.stop());
+    const expire = () => (now() < this.askedAt + WORK_LEASE_MS ? startTimer(expire, WORK_LEASE_MS) : this.stop());
     expire();
     this.run(offer, cache).then(
       () => (this.end = "done"),
@@ -65,6 +65,7 @@ export class Transfer {
       url: response.url.startsWith("http") ? response.url : "",
       contentType: headers.get("content-type"),
       disposition: headers.get("content-disposition"),
+      charset: builtIn(document, "characterSet")(document),
       // A compressed body's length is not the file's, and another origin does not say which it is.
       length:
         headers.get("content-encoding") || response.type === "cors"

@@ -1,27 +1,23 @@
 // What a screenshot needs to know of the page.
 
-import { fieldValueOf, labelElementsOf } from "../aria/controls.js";
+import { labelElementsOf } from "../aria/controls.js";
 import { scrollPosition, viewport } from "../core/builtins.js";
 import { requestFrame } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
 import { boxesOf, elementAt, nativeScroller, nativeScrollIntoView, pageBoxOf } from "../dom/geometry.js";
 import { bodyOf, boxOf, documentElementOf, documentOf } from "../dom/nodes.js";
-import { selectDeep } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
-import { mayShowDeniedSite } from "../gate/embedded.js";
-import { FIELD_SELECTOR } from "../input/form.js";
 import { hitsElement } from "../input/surfaces.js";
 import { outlineOf, rowsText } from "../locate/outline.js";
 import { refOf } from "../locate/refs.js";
 import { findOne } from "../locate/targets.js";
-import { sensitiveKindOf } from "../secrets/sensitive.js";
+import { secretBoxes } from "../observe/masks.js";
 import { describe } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
 
-/** @param {Element} element */
-function documentBoxOf(element) {
-  const box = pageBoxOf(element);
+/** @param {import("../dom/geometry.js").Box} box in the top viewport */
+function inDocument(box) {
   const { x, y } = scrollPosition();
   return { ...box, x: box.x + x, y: box.y + y };
 }
@@ -46,7 +42,13 @@ export const operations = {
     const labels = rows.flatMap((row) => {
       const surface = [row.element, ...labelElementsOf(row.element)].find(isVisible);
       return surface && isUncovered(surface)
-        ? [{ box: documentBoxOf(surface), row: rowsText(request, [{ ...row, depth: 0 }]), ref: refOf(request, row.element) }]
+        ? [
+            {
+              box: inDocument(pageBoxOf(surface)),
+              row: rowsText(request, [{ ...row, depth: 0 }]),
+              ref: refOf(request, row.element),
+            },
+          ]
         : [];
     });
     const page = nativeScroller(document) ?? documentElementOf(document);
@@ -57,7 +59,7 @@ export const operations = {
       scrolled,
       shown: { x, y, width, height },
       page: { x, y: 0, width, height: Math.max(page.scrollHeight, height) },
-      target: element ? documentBoxOf(element) : undefined,
+      target: element ? inDocument(pageBoxOf(element)) : undefined,
       labels,
     };
   },
@@ -72,8 +74,6 @@ export const operations = {
     if (framesDrawn <= after && !document.hidden)
       throw new Fault("hidden", "the page is not being drawn", "run `safari tab show`");
     // Asked for each view, since a fixed field moves with the scroll.
-    const fields = selectDeep(document, `${FIELD_SELECTOR}, [role=textbox]`);
-    const secrets = fields.filter((field) => sensitiveKindOf(field) && fieldValueOf(field));
-    return [...secrets, ...mayShowDeniedSite()].filter(isVisible).map(documentBoxOf);
+    return secretBoxes().map(inDocument);
   },
 };

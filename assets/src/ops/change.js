@@ -1,7 +1,7 @@
 // Following a change that is under way.
 
 import { abandon, recall, settle } from "../change/change.js";
-import { approveAfterDialog } from "../gate/cover.js";
+import { followDialog } from "../gate/dialogs.js";
 
 /** @import { Operations } from "../core/request.js" */
 
@@ -10,7 +10,7 @@ export const operations = {
   recall: ({ id }) => recall(id),
 
   settle: ({ id, inputsSent }, request) => {
-    if (!id && request.policy?.approved) approveAfterDialog(); // only `dialog accept` is approved and names no change
+    if (!id) followDialog(request); // only the answer to a dialog names no change
     return settle(request, id, inputsSent);
   },
 

@@ -5,7 +5,8 @@ import { outcomeOf, PENDING, recordOutcome } from "../change/ledger.js";
 import { startTimer } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
 import { refuseDeepNesting, toJSON } from "../core/json.js";
-import { gate } from "../gate/gate.js";
+import { endCause, runAs, startCause } from "../gate/cause.js";
+import { gate } from "../gate/state.js";
 import { errorData } from "../locate/errors.js";
 
 /** @import { Operations, PageRequest } from "../core/request.js" */
@@ -61,8 +62,9 @@ export const operations = {
   evaluate: atMostOnce((_, request) => {
     const { id, code } = request;
     recordOutcome(request.id, PENDING);
-    const action = { approved: gate.approved };
+    const action = { cause: startCause(request) };
     const end = () => {
+      endCause(action.cause);
       if (gate.action === action) gate.action = undefined;
     };
     if (gate.closed) {
@@ -77,7 +79,7 @@ export const operations = {
     /** @type {any} */
     let result;
     try {
-      result = code?.();
+      result = runAs(action.cause, () => code?.());
     } catch (error) {
       return finish(() => {
         throw error;

@@ -9,7 +9,7 @@ import { walkDrawn } from "../locate/drawn.js";
 import { refOf } from "../locate/refs.js";
 import { readingRootOf } from "../locate/targets.js";
 import { holdsKey } from "../secrets/redact.js";
-import { nameOf } from "../secrets/shown.js";
+import { markedNameOf } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
 
@@ -30,7 +30,7 @@ export const operations = {
       enter({ element, shown }) {
         const url = shown && tagOf(element) === "a" ? addressOf(element) : "";
         if (!url) return true;
-        const text = nameOf(element, "link");
+        const text = markedNameOf(element, "link");
         const key = `${url} ${text}`;
         if (!seen.has(key) && (text || hasArea(element))) {
           seen.add(key);

@@ -6,14 +6,16 @@ import { recordOutcome } from "../change/ledger.js";
 import { Catcher } from "../change/offers.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
-import { builtIn, createHTML } from "../dom/nodes.js";
+import { absoluteURL } from "../dom/addresses.js";
+import { attr, builtIn, createHTML, documentOf, matchesCSS } from "../dom/nodes.js";
 import { selectDeep } from "../dom/tree.js";
 import { sendCopy } from "../gate/forms.js";
-import { gate } from "../gate/gate.js";
+import { sendJudged } from "../gate/gate.js";
 import { rule } from "../gate/rule.js";
+import { findOne } from "../locate/targets.js";
 import { Transfer } from "../observe/transfer.js";
 import { assembled } from "../secrets/echoes.js";
-import { operations as heldWrites } from "./held.js";
+import { operations as held, heldWrites } from "./held.js";
 import { operations as pointer } from "./pointer.js";
 import { operations as forms } from "./submit.js";
 
@@ -55,19 +57,24 @@ function offerFor(request) {
   return offer;
 }
 
+/** What the gate has let go is not judged a second time. @template T @param {Offer} offer @param {() => T} send */
+function asJudged({ judged }, send) {
+  return judged ? sendJudged(judged, send) : send();
+}
+
 /** @type {Operations} */
 export const operations = {
   "file.click": catching(pointer.click),
   "file.submit": catching(forms.submit),
 
-  // A held load is left to the browser: after a failed fetch it would have to go out a second time.
+  // A held link is left to the browser: after a failed fetch it would have to go out a second time.
   "file.send": (args, request) => {
-    const held = [...gate.held].flatMap(([id, write]) => (args.ids.includes(id) ? write : []));
-    const loads = held.some(({ isLoad }) => isLoad);
-    if (held.some(({ isLoad, save }) => isLoad && !save)) {
+    const links = heldWrites(args.ids).filter(({ isLoad, form }) => isLoad && !form);
+    const loads = links.length > 0;
+    if (links.some(({ save }) => !save)) {
       throw new Fault(
         "unsupported",
-        "the answer to a held form, or to a held link to another origin, would replace the page, so the write is still held",
+        "the answer to a held link to another origin would replace the page, so the write is still held",
         "with the user's consent, run `safari send` without --download; a file then goes to the browser's downloads folder",
       );
     }
@@ -78,7 +85,7 @@ export const operations = {
         "ask the user to download it by hand",
       );
     }
-    return (loads ? heldWrites["held.send"] : catching(heldWrites["held.send"]))(args, request);
+    return (loads ? held["held.send"] : catching(held["held.send"]))(args, request);
   },
 
   "file.state": () => {
@@ -89,15 +96,24 @@ export const operations = {
       offer: offer && { url: offer.url.startsWith("http") ? offer.url : "", name: offer.name, method: offer.method },
       answer: transfer?.state,
       shows: builtIn(document, "contentType")(document),
+      charset: builtIn(document, "characterSet")(document),
       hasPassword: selectDeep(document, "input[type=password]").length > 0,
     };
+  },
+
+  "file.embedded": ({ target }, request) => {
+    const element = findOne(request, target);
+    if (!matchesCSS(element, "embed, object, iframe, frame")) return "";
+    const address = absoluteURL(attr(element, "data") ?? attr(element, "src") ?? "about:blank", documentOf(element));
+    if (!/^(https?|blob|data):/.test(address)) throw new Fault("not_found", "the element names no file");
+    return address.startsWith("data:") ? assembled(address) : address; // no reply shows a data address
   },
 
   "file.fetch": change(function* (_, request) {
     const offer = offerFor(request);
     begin(null, { quiet: true });
     transfer?.stop();
-    transfer = new Transfer(offer);
+    transfer = asJudged(offer, () => new Transfer(offer));
     yield {};
     return {};
   }),
@@ -113,8 +129,10 @@ export const operations = {
     const offer = offerFor(request);
     begin(null, { quiet: true, maySubmit: true });
     const link = /** @type {HTMLAnchorElement} */ (createHTML("a"));
-    if (offer.fields) sendCopy(document, { action: offer.url, method: "post", enctype: offer.encoding ?? null }, offer.fields);
-    else Object.assign(link, { href: offer.url, download: offer.name ?? "" }).click();
+    asJudged(offer, () => {
+      if (offer.fields) sendCopy(document, { action: offer.url, method: "post", enctype: offer.encoding ?? null }, offer.fields);
+      else Object.assign(link, { href: offer.url, download: offer.name ?? "" }).click();
+    });
     yield {};
     return {};
   }),

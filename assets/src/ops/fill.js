@@ -5,23 +5,22 @@ import { isCodeEditor, isEditor } from "../aria/editors.js";
 import { begin, change, retry } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
+import { EDITOR_REDRAW_MS, NATIVE_DELIVERY_MS } from "../core/timing.js";
 import { isEditorRoot, isInput } from "../dom/nodes.js";
 import { closestOf } from "../dom/tree.js";
 import { editableOf, requireWritable, valueToHold } from "../input/editing.js";
 import { pasteText, selectAll, wholeTextOf } from "../input/editor.js";
-import { NATIVE_DELIVERY_MS, nativeInput } from "../input/native.js";
+import { verifyLeftField } from "../input/leaving.js";
+import { nativeInput } from "../input/native.js";
 import { setAndVerify, trackControl, verifyText } from "../input/readback.js";
 import { isDrawnSlider, setSlider } from "../input/slider.js";
 import { typeText, writeText } from "../input/typing.js";
 import { findOne } from "../locate/targets.js";
-import { rememberSecret, secretNamesOf } from "../secrets/echoes.js";
+import { rememberEntered, secretNamesOf } from "../secrets/echoes.js";
 import { secretControls } from "../secrets/sensitive.js";
 import { describe, refuseSensitive, shownValueOf } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
-
-/** How long an editor may take to draw what was typed. */
-const EDITOR_REDRAW_MS = 200;
 
 /** @type {Operations} */
 export const operations = {
@@ -41,7 +40,7 @@ export const operations = {
     const running = begin(element, { quiet: secret });
     if (secret) {
       secretControls.add(element);
-      rememberSecret(text);
+      rememberEntered(text);
       running.secretNames.push(...secretNamesOf([element]));
     }
     running.written.add(element);
@@ -62,7 +61,7 @@ export const operations = {
     yield {};
     if (secret) secretControls.add(field());
     running.written.add(field());
-    return yield* retry(
+    const result = yield* retry(
       () => {
         const isSpaced = append && isEditorRoot(element) && !isCodeEditor(element) && wholeTextOf(field()) === spaced;
         const outcome = verifyText(field(), isSpaced ? spaced : wanted);
@@ -70,5 +69,7 @@ export const operations = {
       },
       now() + (native ? NATIVE_DELIVERY_MS : isRich ? EDITOR_REDRAW_MS : -1),
     );
+    verifyLeftField();
+    return result;
   }),
 };

@@ -6,6 +6,7 @@ import { begin, change } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault, ignoreErrors, isRetryable } from "../core/fault.js";
 import { squash } from "../core/text.js";
+import { MOMENT_MS } from "../core/timing.js";
 import { isElement, isInput, isSelect, matchesCSS, rootOf, sampleElement, tagOf } from "../dom/nodes.js";
 import { isWithin, selectDeep, selectIn } from "../dom/tree.js";
 import {
@@ -18,6 +19,7 @@ import {
   radioLeftAsItWas,
   setField,
 } from "../input/form.js";
+import { verifyLeftField } from "../input/leaving.js";
 import { trackControl } from "../input/readback.js";
 import { errorData } from "../locate/errors.js";
 import { captionOf } from "../locate/hints.js";
@@ -136,7 +138,7 @@ export const operations = {
         const { error, touched } = slots[index];
         return !touched && isRetryable(error) && /** @type {Fault} */ (error).code !== "not_verified" && now() < running.deadline;
       });
-      if (waiting.length) running.watch.restUntil = now() + 25;
+      if (waiting.length) running.watch.restUntil = now() + MOMENT_MS;
       yield results(false);
     }
     for (const slot of slots) {
@@ -148,6 +150,7 @@ export const operations = {
     }
     running.value = results(true);
     if (slots.some(({ error }) => error)) throw new Fault("partial", "some fields failed");
+    verifyLeftField();
     return running.value;
   }),
 };

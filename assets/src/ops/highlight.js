@@ -5,6 +5,7 @@ import { codeEditorsAt, documentTextOf, drawingOf, drawsInParts } from "../aria/
 import { begin, change } from "../change/change.js";
 import { now } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
+import { OVERTIME_MS } from "../core/timing.js";
 import { fire } from "../dom/events.js";
 import { bodyOf, isEditorRoot, isElement, isText, styleOf, tagOf, windowOf } from "../dom/nodes.js";
 import { closestOf, frameDocumentOf, parentOf } from "../dom/tree.js";
@@ -19,9 +20,6 @@ import { holdsSecretText } from "../secrets/sensitive.js";
 import { describe, refuseSensitivePart } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
-
-/** How long a code editor's caret may be moved after the action's timeout. */
-const MOVING_MS = 6000;
 
 /**
  * Where the words stand in a text, whatever white space lies between them.
@@ -97,7 +95,7 @@ export const operations = {
       // Where the text can be had without touching the editor, missing words leave it untouched.
       const known = documentTextOf(element);
       if (known !== undefined) spanOf(known, request.private, nth, element);
-      const deadline = begin(element).deadline + MOVING_MS;
+      const deadline = begin(element).deadline + OVERTIME_MS;
       const text = wholeTextOf(element);
       span = spanOf(text, request.private, nth, element);
       selectAll(element);

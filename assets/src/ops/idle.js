@@ -1,14 +1,12 @@
 // Waiting for a page to stop loading and changing.
 
 import { Activity, requestsOut } from "../change/activity.js";
-import { ABANDON_AFTER_MS } from "../change/change.js";
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
+import { CHANGE_LEASE_MS, IDLE_AFTER_MS } from "../core/timing.js";
 import { builtIn } from "../dom/nodes.js";
 
 /** @import { Operations } from "../core/request.js" */
-
-const IDLE_AFTER_MS = 500;
 
 /** @type {{id: string, watch: Activity, lastActive: number, timer: number} | null} */
 let idleWatch = null;
@@ -43,7 +41,7 @@ export const operations = {
   idle: ({ id }) => {
     const state = idleWatch && idleWatch.id === id ? idleWatch : startIdleWatch(id);
     cancelTimer(state.timer);
-    state.timer = startTimer(stopIdleWatch, ABANDON_AFTER_MS);
+    state.timer = startTimer(stopIdleWatch, CHANGE_LEASE_MS);
     const loading = builtIn(document, "readyState")(document) !== "complete";
     if (loading || requestsOut) state.lastActive = now();
     if (now() - state.lastActive < IDLE_AFTER_MS) {

@@ -2,12 +2,14 @@
 
 import { isValueControl, labelledControlOf, takesTyping } from "../aria/controls.js";
 import { begin, change } from "../change/change.js";
-import { nextFrame, PRESS_MS } from "../change/pace.js";
+import { nextFrame } from "../change/pace.js";
 import { Fault } from "../core/fault.js";
+import { PRESS_MS } from "../core/timing.js";
 import { isAttached, matchesCSS, shadowOf } from "../dom/nodes.js";
 import { requireUsable } from "../input/aim.js";
-import { FOCUSABLE_SELECTOR, focusedElement, takeFocus } from "../input/focus.js";
+import { FOCUSABLE_SELECTOR, focusedElement, hasFocus, takeFocus } from "../input/focus.js";
 import { holdKeys, keyDown, modifiersOf, refuseGuardedKey } from "../input/keyboard.js";
+import { awaitCommit, verifyLeftField } from "../input/leaving.js";
 import { nativeInput } from "../input/native.js";
 import { noteOwnEdit } from "../locate/records.js";
 import { findOne } from "../locate/targets.js";
@@ -40,6 +42,7 @@ export const operations = {
     begin(element);
     takeFocus(element);
     yield {};
+    verifyLeftField();
     return {};
   }),
 
@@ -50,7 +53,12 @@ export const operations = {
     if (target?.steps) requireUsable(element);
     refuseGuardedKey(element, key);
     const { watch } = begin(element);
-    if (target?.steps) takeFocus(element);
+    const field = focusedElement();
+    if (target?.steps) {
+      takeFocus(element);
+      yield* awaitCommit(field, element);
+      if (!hasFocus(element)) takeFocus(element);
+    }
     const before = takesTyping(element) && !sensitiveKindOf(element) ? typedTextOf(element) : null;
     if (native) {
       yield* nativeInput(element, "keydown");
@@ -65,6 +73,7 @@ export const operations = {
     watch.awaitFrame();
     if (before === null) return {};
     yield {};
+    verifyLeftField();
     if (!isAttached(element)) return {};
     noteOwnEdit(element);
     return { edited: editBetween(element, before, typedTextOf(element)) };

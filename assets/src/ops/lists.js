@@ -105,12 +105,22 @@ function* sweepList(pane, limits, gathered) {
   return sweep.stopped;
 }
 
-/** Returns a function that scrolls back. @param {Element[]} panes */
-function rememberPlaces(panes) {
-  const tops = panes.map((pane) => pane.scrollTop);
-  return () => {
-    for (const [at, pane] of panes.entries()) scrollNow(pane, { top: tops[at] });
-  };
+/**
+ * The panes to sweep, and then those that have come meanwhile: a list that is still loading does not scroll yet.
+ * @param {Element} root
+ * @param {Map<Element, number>} tops is told where each was scrolled to
+ */
+function* panesToSweep(root, tops) {
+  for (let round = 0; round < 2 && isAttached(root); round++) {
+    const panes = panesIn(root).filter((pane) => !tops.has(pane));
+    for (const pane of panes) tops.set(pane, pane.scrollTop);
+    yield* panes;
+  }
+}
+
+/** @param {Map<Element, number>} tops */
+function scrollBack(tops) {
+  for (const [pane, top] of tops) scrollNow(pane, { top });
 }
 
 /** @type {Operations} */
@@ -119,15 +129,15 @@ export const operations = {
     const found = readingRootOf(request, target);
     const root = asTable ? tableAt(found) : found;
     const editors = [...codeEditorsAt(root)].filter(([box]) => isVisible(box));
-    const panes = panesIn(root).filter((pane) => !editors.some(([box]) => isWithin(pane, box)));
-    const scrollBack = rememberPlaces(panes);
+    const tops = new Map();
     const { watch } = begin(root, { quiet: true });
     limits.deadline = now() + limits.ms;
     const gathered = new Gathered();
     for (const [, editor] of editors)
       if (drawingOf(editor) || editorContentOf(editor).incomplete) gathered.code.set(editor, wholeTextOf(editor));
     let stopped = "";
-    for (const pane of panes) {
+    for (const pane of panesToSweep(root, tops)) {
+      if (editors.some(([box]) => isWithin(pane, box))) continue;
       const list = listIn(pane);
       const table = asTable ? root : list && closestOf(list.parent, isTable);
       gathered.swept.add(pane);
@@ -136,7 +146,7 @@ export const operations = {
     }
     if (!isAttached(root)) throw new Fault("stale", "the page replaced the target as it scrolled", "name the pane around it");
     collected = wholeContentOf(root, gathered);
-    scrollBack();
+    scrollBack(tops);
     watch.awaitFrame();
     return { stopped };
   }),
@@ -148,12 +158,11 @@ export const operations = {
     /** @param {Element} element */
     const matchIn = (element) => matchingRows(outlineOf(element), wanted).rows[0]?.element;
     const body = bodyOf(document);
-    const panes = panesIn(body);
-    const scrollBack = rememberPlaces(panes);
+    const tops = new Map();
     const { watch } = begin(null, { quiet: true });
     limits.deadline = now() + limits.ms;
     let stopped = "";
-    for (const pane of panes) {
+    for (const pane of panesToSweep(body, tops)) {
       const sweep = new Sweep(pane, limits);
       /** @type {Element | undefined} */
       let match;
@@ -169,7 +178,7 @@ export const operations = {
       }
       stopped ||= sweep.stopped;
     }
-    scrollBack();
+    scrollBack(tops);
     watch.awaitFrame();
     return { stopped };
   }),

@@ -1,16 +1,20 @@
 // What site memory asks of a page.
 
+import { activatedBy, isSubmitButton } from "../aria/controls.js";
 import { roleOf } from "../aria/roles.js";
 import { Fault } from "../core/fault.js";
-import { isInput, matchesCSS } from "../dom/nodes.js";
+import { isInput, isSelect, matchesCSS } from "../dom/nodes.js";
 import { closestOf, selectDeep } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
 import { refOf } from "../locate/refs.js";
 import { durableSelectorOf } from "../locate/selectors.js";
 import { findAll, findOne } from "../locate/targets.js";
 import { anchorsOf, cacheSelectorOf, recognise } from "../memory/anchors.js";
+import { complaintsOf } from "../memory/complaints.js";
+import { locatorOf } from "../memory/locator.js";
 import { subjectHeading } from "../memory/places.js";
-import { asksToSignIn, STRUCTURE_CONTROLS, structureNameOf, structureParts } from "../memory/structure.js";
+import { asksToSignIn, isSignIn, STRUCTURE_CONTROLS, structureNameOf, structureParts } from "../memory/structure.js";
+import { sensitiveKindOf } from "../secrets/sensitive.js";
 
 /** @import { Operations } from "../core/request.js" */
 
@@ -34,6 +38,22 @@ export const operations = {
     if (!rescue) throw new Fault("not_found", "the cached selector matches another element");
     return { ref: refOf(request, element), selector: cacheSelectorOf(element) };
   },
+
+  locator: ({ target }, request) => {
+    const element = findOne(request, target);
+    const control = activatedBy(element);
+    return {
+      ...locatorOf(request, element),
+      sensitive: !!sensitiveKindOf(element) && !(isInput(element) && element.type === "file"),
+      submits: !!control && isSubmitButton(control),
+      chooses: isSelect(element),
+      signIn: isSignIn(),
+    };
+  },
+
+  complaints: ({ target }, request) => complaintsOf(!target?.steps || findAll(request, target).length > 0),
+
+  signIn: () => ({ possible: asksToSignIn(), certain: isSignIn() }),
 
   structure: () => {
     const subject = subjectHeading();

@@ -1,16 +1,14 @@
-// The state of the document, and moves through its history.
+// The state of the document.
 
-import { atMostOnce } from "../change/change.js";
 import { showIndicator } from "../change/indicator.js";
-import { recordOutcome } from "../change/ledger.js";
 import { addListener } from "../core/builtins.js";
-import { Fault, MAX_CANDIDATES } from "../core/fault.js";
+import { MAX_CANDIDATES } from "../core/fault.js";
+import { catchPrint } from "../core/print.js";
 import { shortenWords, squash } from "../core/text.js";
 import { absoluteURL } from "../dom/addresses.js";
 import { bodyOf, builtIn, rawTextOf, titleOf } from "../dom/nodes.js";
 import { selectIn } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
-import { reloadSafely } from "../gate/reload.js";
 import { MAX_NAME_LENGTH, rowsText, textRow } from "../locate/outline.js";
 import { visibleTextOf } from "../secrets/shown.js";
 
@@ -19,6 +17,11 @@ import { visibleTextOf } from "../secrets/shown.js";
 /** Counts moves that can leave both the document and the address as they were. */
 let historyMoves = 0;
 let countsHistoryMoves = false;
+
+export function countHistoryMoves() {
+  if (!countsHistoryMoves) addListener(window, "popstate", () => historyMoves++);
+  countsHistoryMoves = true;
+}
 
 function alertRows() {
   return selectIn(document, "[role=alert]")
@@ -35,6 +38,7 @@ function alertRows() {
 /** @type {Operations} */
 export const operations = {
   document: ({ alerts }, request) => {
+    if (alerts) catchPrint(!!request.ours, true); // our action has led here
     // Each browser shows a failed load in a page of its own; WebKitGTK's is about:blank with text.
     const blank = location.href === "about:blank" || location.href === "";
     const body = bodyOf(document);
@@ -53,21 +57,4 @@ export const operations = {
       there: !!request.private?.includes("#") && absoluteURL(request.private, document) === location.href,
     };
   },
-
-  history: atMostOnce(({ step, resend }, request) => {
-    /** @type {{canGoBack?: boolean, canGoForward?: boolean} | undefined} */
-    const navigation = /** @type {any} */ (window).navigation;
-    if (step !== "reload" && history.length < 2) {
-      throw new Fault("not_verified", `there is no page to go ${step} to`, "run `safari open URL` instead");
-    }
-    if (!countsHistoryMoves) addListener(window, "popstate", () => historyMoves++);
-    countsHistoryMoves = true;
-    // The Navigation API sees only this origin's entries, so its "no" proves nothing.
-    const certain = step === "reload" || !!(step === "back" ? navigation?.canGoBack : navigation?.canGoForward);
-    const outcome = recordOutcome(request.id, { state: "done", value: { certain } });
-    if (step === "reload" && resend) location.reload();
-    else if (step === "reload") reloadSafely();
-    else history.go(step === "back" ? -1 : 1);
-    return outcome;
-  }),
 };

@@ -8,9 +8,9 @@ import { addRoute } from "../observe/routes.js";
 
 /** @import { Operations, PageRequest } from "../core/request.js" */
 
-/** A gate stays for good, so it goes in first: beneath it, the observer could not be taken out again. @param {PageRequest} request */
+/** Under a rule the gate's hooks stay for good, so the observer has none to take out again. @param {PageRequest} request */
 function start(request) {
-  raiseGate(request.policy);
+  raiseGate(request);
   startNetworkObserver();
 }
 

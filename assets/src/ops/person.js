@@ -1,25 +1,22 @@
 // What the person is shown: the aim of an action that they are to approve, and a handoff.
 
-import { formOf, isSubmitButton } from "../aria/controls.js";
 import { handoff } from "../change/handoff.js";
 import { addListener } from "../core/builtins.js";
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
 import { squash } from "../core/text.js";
-import { bodyOf, createHTML, documentElementOf, tagOf } from "../dom/nodes.js";
+import { HANDOFF_LEASE_MS, HANDOFF_TEXT_EVERY_MS } from "../core/timing.js";
+import { bodyOf, createHTML, documentElementOf } from "../dom/nodes.js";
 import { selectIn } from "../dom/tree.js";
-import { shownBody } from "../gate/bodies.js";
 import { liftGate } from "../gate/cover.js";
-import { describeForm } from "../gate/forms.js";
-import { gate } from "../gate/gate.js";
+import { partsOfSubmit } from "../gate/forms.js";
+import { recordOf } from "../gate/news.js";
+import { gate } from "../gate/state.js";
 import { findOne } from "../locate/targets.js";
 import { describe, visibleTextOf } from "../secrets/shown.js";
+import { heldCopiesOf } from "./held.js";
 
 /** @import { Operations } from "../core/request.js" */
-
-const LEASE_MS = 5000;
-/** Reading a large page's text at every poll would slow the person's typing. */
-const TEXT_EVERY_MS = 500;
 
 /** @type {{banner: HTMLElement, wasClosed: boolean, done: boolean, timer: number, readAt: number} | undefined} */
 let current;
@@ -76,19 +73,15 @@ function end() {
 export const operations = {
   aim: ({ target }, request) => {
     const element = findOne(request, target);
-    const form = tagOf(element) === "form" ? /** @type {HTMLFormElement} */ (element) : formOf(element);
-    const sent = form && describeForm(form, isSubmitButton(element) ? /** @type {HTMLElement} */ (element) : null);
-    if (!sent?.url) return { element: describe(element) };
-    // A form that uses GET has its fields in the address, where they would not be redacted.
-    const fields = shownBody(sent.text ?? sent.url.search.slice(1));
-    return { element: describe(element), form: { method: sent.method, url: sent.url.origin + sent.url.pathname, ...fields } };
+    const [copy] = heldCopiesOf(element).fresh;
+    return { element: describe(element), ...(copy ? recordOf(copy) : partsOfSubmit(element)) };
   },
 
   handoff: ({ message, url, text }) => {
     current ??= { banner: buildBanner(message), wasClosed: gate.closed, done: false, timer: 0, readAt: 0 };
-    handoff.until = now() + LEASE_MS;
+    handoff.until = now() + HANDOFF_LEASE_MS;
     cancelTimer(current.timer);
-    current.timer = startTimer(end, LEASE_MS);
+    current.timer = startTimer(end, HANDOFF_LEASE_MS);
     addListener(window, "pagehide", end);
     for (const type of ["pointermove", "pointerdown", "keydown", "input"]) addListener(window, type, liftForPerson, true);
     // All that is outside a modal dialog is inert.
@@ -97,7 +90,7 @@ export const operations = {
 
     if (current.done) return "done";
     if (url && location.href.includes(url)) return "url";
-    if (!text || now() < current.readAt + TEXT_EVERY_MS) return "";
+    if (!text || now() < current.readAt + HANDOFF_TEXT_EVERY_MS) return "";
     current.readAt = now();
     return squash(visibleTextOf(bodyOf(document))).includes(squash(text)) ? "text" : "";
   },

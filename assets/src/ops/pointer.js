@@ -1,8 +1,10 @@
 // Clicking and hovering.
 
+import { isControl } from "../aria/controls.js";
 import { begin, change } from "../change/change.js";
-import { nextFrame, PRESS_MS } from "../change/pace.js";
 import { Fault } from "../core/fault.js";
+import { isClosedComponent } from "../dom/sealed.js";
+import { closestOf } from "../dom/tree.js";
 import { aimAt } from "../input/aim.js";
 import { showHover } from "../input/hover.js";
 import { holdingKeys } from "../input/keyboard.js";
@@ -10,6 +12,7 @@ import { movePointer } from "../input/mouse.js";
 import { nativeClick, nativeMove } from "../input/native.js";
 import { aimClick, clickInSteps } from "../input/pointer.js";
 import { findOne } from "../locate/targets.js";
+import { describe } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
 
@@ -24,15 +27,18 @@ export const operations = {
     function* click() {
       if (native) return yield* nativeClick(element, aim);
       // The page has had time to answer the keys, and may have moved.
-      const steps = clickInSteps(element, keys.length ? aimNow() : aim, count, button);
-      let step = steps.next();
-      // Each pause is a round trip, which the commonest click does without.
-      for (; !step.done; step = steps.next())
-        if (at || button || count > 1) yield* nextFrame(PRESS_MS, step.value ? {} : undefined);
-      if (step.value) return;
+      const isSlow = !!(at || button || count > 1);
+      const isSealed = isClosedComponent(aim.hit) && !closestOf(aim.hit, isControl);
+      const clicked = yield* clickInSteps(element, keys.length ? aimNow() : aim, { count, button, isSlow });
+      if (clicked && !isSealed) return;
       yield {};
-      if (!watch.isLeaving() && !watch.requestsSeen && !changes?.rows().length)
-        throw new Fault("not_verified", "the page replaced the target during the press, so it was not clicked");
+      if (watch.isLeaving() || watch.requestsSeen || watch.popups().length || changes?.rows().length) return;
+      if (!clicked) throw new Fault("not_verified", "the page replaced the target during the press, so it was not clicked");
+      throw new Fault(
+        "not_verified",
+        `the click changed nothing that can be seen: ${describe(aim.hit)} may be a closed component, which script cannot reach into`,
+        "if `safari screenshot` shows no effect, repeat it with --native",
+      );
     }
     yield* holdingKeys(keys, click());
     return {};

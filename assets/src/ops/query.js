@@ -13,7 +13,7 @@ import { findAll, findOne } from "../locate/targets.js";
 import { codeEditorOf, shownContentOf } from "../observe/code.js";
 import { isWithheldAttribute, safeHTMLOf, shownAttributeOf } from "../observe/markup.js";
 import { sensitiveKindOf } from "../secrets/sensitive.js";
-import { describe, nameOf, refuseSensitivePart, shownValueOf, visibleTextOf } from "../secrets/shown.js";
+import { describe, markedTextOf, nameOf, refuseSensitivePart, shownValueOf, visibleTextOf } from "../secrets/shown.js";
 
 /** @import { Operations } from "../core/request.js" */
 
@@ -36,7 +36,7 @@ const GETTERS = {
       ? shownValueOf(element)
       : tagOf(element) === "option"
         ? squash(rawTextOf(element))
-        : visibleTextOf(element);
+        : markedTextOf(element);
   },
   html(element) {
     if (!sensitiveKindOf(element)) refuseSensitivePart(element);

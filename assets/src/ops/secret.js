@@ -13,7 +13,7 @@ import { trackControl, verifyText } from "../input/readback.js";
 import { typeText, writeText } from "../input/typing.js";
 import { refOf } from "../locate/refs.js";
 import { findOne } from "../locate/targets.js";
-import { rememberSecret, secretNamesOf } from "../secrets/echoes.js";
+import { rememberEntered, secretNamesOf } from "../secrets/echoes.js";
 import { secretControls, sensitiveKindOf } from "../secrets/sensitive.js";
 import { describe, refuseSensitive } from "../secrets/shown.js";
 
@@ -83,7 +83,7 @@ export const operations = {
     const parts = split ?? [valueToHold(first, request.private)];
     const fields = elements.map(trackControl);
     const { watch, written, secretNames } = begin(first, { quiet: true, maySubmit: submit });
-    rememberSecret(request.private);
+    rememberEntered(request.private);
     secretNames.push(...secretNamesOf(elements));
     const withhold = () => {
       for (const field of fields) {

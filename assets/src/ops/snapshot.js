@@ -8,6 +8,7 @@ import { isHidden } from "../locate/drawn.js";
 import { interactiveRows } from "../locate/interactive.js";
 import { rowsInFront } from "../locate/modal.js";
 import { outlineOf, rowsText } from "../locate/outline.js";
+import { withPinnedJoined } from "../locate/pinned.js";
 import { matchingRows } from "../locate/search.js";
 import { findOne } from "../locate/targets.js";
 import { lacksRows } from "../observe/partial.js";
@@ -23,7 +24,7 @@ const lastOutlines = new Map();
 export const operations = {
   snapshot: ({ scope, interactive, diff, budget }, request) => {
     const root = scope?.steps ? findOne(request, scope) : bodyOf(document);
-    const all = outlineOf(root);
+    const all = withPinnedJoined(outlineOf(root));
     // A box that lies out of sight can hold a panel that is fixed in view.
     if (scope?.steps && (!isDisplayed(root) || (!all.length && isHidden(root))))
       throw new Fault("hidden", `${describe(root)} is hidden`);
@@ -44,12 +45,12 @@ export const operations = {
   },
 
   find: ({ text, budget }, request) => {
-    const { rows, matches } = matchingRows(outlineOf(bodyOf(document)), text);
+    const { rows, matches } = matchingRows(withPinnedJoined(outlineOf(bodyOf(document))), text);
     if (!matches)
       throw new Fault(
         "not_found",
         `no visible text has ${JSON.stringify(text)}`,
-        "try fewer words, add --scroll for a long list, or run `safari snapshot`",
+        "try fewer words, --scroll for a long list, `safari wait --text` if the page is still loading, or `safari snapshot`",
       );
     const found = rowsText(request, rows, budget);
     return { rows: found, more: budget > 0 && found.length > budget, matches };

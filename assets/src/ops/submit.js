@@ -4,22 +4,23 @@ import { activatedBy, formOf, isDisabled, isField, isSubmitButton } from "../ari
 import { begin, change } from "../change/change.js";
 import { Reaction } from "../change/reaction.js";
 import { Fault, MAX_CANDIDATES } from "../core/fault.js";
-import { documentOf, hasAttr, isEditorRoot, rootOf, tagOf, windowOf } from "../dom/nodes.js";
+import { documentOf, hasAttr, isEditorRoot, matchesCSS, tagOf, windowOf } from "../dom/nodes.js";
 import { closestOf, selectIn } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
+import { controlsOf } from "../gate/control.js";
+import { cancel } from "../gate/gate.js";
+import { gate } from "../gate/state.js";
 import { aimAt, requireUsable } from "../input/aim.js";
-import { clickAt } from "../input/pointer.js";
+import { focusedElement, moveFocus } from "../input/focus.js";
+import { awaitCommit } from "../input/leaving.js";
+import { clickInSteps } from "../input/pointer.js";
 import { findOne } from "../locate/targets.js";
 import { secretNamesOf } from "../secrets/echoes.js";
 import { sensitiveKindOf } from "../secrets/sensitive.js";
 import { describe } from "../secrets/shown.js";
+import { heldCopiesOf, sending } from "./held.js";
 
 /** @import { Operations } from "../core/request.js" */
-
-/** @param {HTMLFormElement} form @returns {Element[]} */
-function controlsOf(form) {
-  return selectIn(rootOf(form), "input, select, textarea, button").filter((control) => formOf(control) === form);
-}
 
 /** Refuses, with the browser's own words, a form that it would not send. @param {HTMLFormElement} form @param {Element | null} button */
 function requireValid(form, button) {
@@ -60,6 +61,9 @@ function requireOneButton(form, field) {
 export const operations = {
   submit: change(function* ({ target }, request) {
     const found = findOne(request, target);
+    const { fresh, outdated } = heldCopiesOf(found);
+    for (const copy of outdated) cancel(copy, "replaced");
+    if (fresh.length) return yield* sending(fresh);
     const control = activatedBy(found) ?? found;
     const whole = tagOf(control) === "form" || isField(control);
     const form = whole || isSubmitButton(control) ? (formOf(control) ?? closestOf(control, (at) => tagOf(at) === "form")) : null;
@@ -79,17 +83,30 @@ export const operations = {
     if (!button || !isVisible(button) || !whole) requireUsable(whole ? control : found);
     if (nativeForm) requireValid(nativeForm, button);
     const aim = button && (!whole || (isVisible(button) && tagOf(control) === "form")) ? aimAt(button) : null;
+    // With novalidate, the page's script does the refusing.
+    const wereInvalid = nativeForm
+      ? controlsOf(nativeForm).filter((field) => isVisible(field) && matchesCSS(field, ":invalid:not(fieldset)"))
+      : [];
     /** @returns {Element[]} */
-    const markedInvalid = () => (nativeForm ? selectIn(nativeForm, "[aria-invalid=true]") : []);
+    const markedInvalid = () => [
+      ...new Set([
+        ...(nativeForm ? selectIn(nativeForm, "[aria-invalid=true], .is-invalid") : []),
+        ...wereInvalid.filter((field) => isVisible(field) && matchesCSS(field, ":invalid")),
+      ]),
+    ];
 
     const { watch, changes, from, secretNames } = begin(control, { maySubmit: true });
     secretNames.push(...secretNamesOf(nativeForm ? controlsOf(nativeForm) : selectIn(documentOf(control), "input")));
+    // To press Enter in one field, a person leaves the other.
+    const last = focusedElement();
+    if (!aim && isField(last) && last !== control) {
+      moveFocus(isField(control) ? control : null);
+      yield* awaitCommit(last, button ?? control);
+    }
     const reaction = new Reaction(watch, [control]);
-    reaction.run(() => {
-      if (button && aim) clickAt(button, aim);
-      else if (button) /** @type {HTMLElement} */ (button).click();
-      else windowOf(control).HTMLFormElement.prototype.requestSubmit.call(nativeForm);
-    });
+    if (button && aim) yield* reaction.runSteps(clickInSteps(button, aim));
+    else if (button) reaction.run(() => /** @type {HTMLElement} */ (button).click());
+    else reaction.run(() => windowOf(control).HTMLFormElement.prototype.requestSubmit.call(nativeForm));
     watch.awaitFrame();
     if (watch.isLeaving()) return {};
     yield {};
@@ -103,7 +120,8 @@ export const operations = {
         markedInvalid().slice(0, MAX_CANDIDATES),
       );
     }
-    if (sent || watch.submissions.length) return {};
+    // A form that the page's script has taken over must show for it as any button must.
+    if (sent || gate.catcher || watch.submissions.some(({ event }) => !event?.defaultPrevented)) return {};
     if (!(reaction.requests() || changes?.rows().length) || !(yield* reaction.explains(reaction.changed()))) {
       throw new Fault("not_verified", `${describe(button ?? control)} was clicked, and nothing was submitted or changed`);
     }

@@ -3,10 +3,13 @@
 import { fieldValueOf } from "../aria/controls.js";
 import { memoize } from "../core/memo.js";
 import { shortenWords } from "../core/text.js";
+import { masksText } from "../dom/ink.js";
 import { attr } from "../dom/nodes.js";
 import { selectIn } from "../dom/tree.js";
-import { REDACTED, secrecyOfKey } from "./redact.js";
-import { masksText, secretControls, sensitiveKindOf } from "./sensitive.js";
+import { digestSecret, enteredSecrets } from "./entered.js";
+import { labelledSecrets, labelledSecretsIn } from "./labelled.js";
+import { REDACTED, redactText, secrecyOfKey } from "./redact.js";
+import { secretControls, sensitiveKindOf } from "./sensitive.js";
 import { MIN_ECHO_LENGTH, redactPieces, secretOf } from "./spellings.js";
 
 /** @import { Secret } from "./spellings.js" */
@@ -21,7 +24,7 @@ export const MAX_BOX_VALUE = 6;
 const remembered = new Map();
 
 /** @param {string} value */
-export function rememberSecret(value) {
+function rememberSecret(value) {
   if (value.length < MIN_ECHO_LENGTH || remembered.has(value)) return;
   remembered.set(value, secretOf(value));
   if (remembered.size > MAX_REMEMBERED) remembered.delete(/** @type {string} */ (remembered.keys().next().value));
@@ -29,12 +32,20 @@ export function rememberSecret(value) {
 
 /** Whether the document has held a secret of the user's. */
 export function hasHeldSecrets() {
-  return remembered.size > 0;
+  return remembered.size + labelledSecrets.size + enteredSecrets.length > 0;
 }
 
-/** The text that is drawn in a style, or the marker if it is drawn as dots. @param {string} text @param {CSSStyleDeclaration} style */
-export function unlessMasked(text, style) {
-  if (!/\S/.test(text) || !masksText(style)) return text;
+/** Remembers a secret of our own entering, for the site's later pages too. @param {string} value */
+export function rememberEntered(value) {
+  rememberSecret(value);
+  digestSecret(value);
+}
+
+/** An element's text without what its label, or its being drawn as dots, marks as a secret. @param {string} text @param {Element} holder */
+export function withoutOwnSecrets(text, holder) {
+  if (!/\S/.test(text)) return text;
+  if (!masksText(holder))
+    return labelledSecretsIn(holder)?.reduce((rest, value) => rest.replaceAll(value, REDACTED), text) ?? text;
   rememberSecret(text.trim());
   return REDACTED;
 }
@@ -80,7 +91,7 @@ const tokensOf = memoize((/** @type {Document} */ _) => {
 
 /** The values that no reply may hold, wherever the page has put them. */
 export function echoedSecrets() {
-  return [...tokensOf(document), ...remembered.values()];
+  return [...tokensOf(document), ...remembered.values(), ...labelledSecrets.values(), ...enteredSecrets];
 }
 
 /** Old pages put the word "Password" in the field, as a placeholder. @param {Element} field */
@@ -111,7 +122,9 @@ export function withoutSecrets(text, secrets) {
 
 /** Shortens text after redacting it, as the part of a secret that is left may be too short to know. @param {string} text @param {number} limit */
 export function shortenSafely(text, limit) {
-  return text.length > limit ? shortenWords(withoutSecrets(text, echoedSecrets()), limit) : text;
+  if (text.length <= limit) return text;
+  const shown = withoutSecrets(text, echoedSecrets());
+  return shortenWords(/\d{4}/.test(shown) ? redactText(shown.slice(0, 2 * limit)) : shown, limit);
 }
 
 /** The names under which secrets may reach an address, where no page is left to recognise them. @param {Element[]} controls */

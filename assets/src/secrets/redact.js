@@ -137,6 +137,41 @@ export function holdsKey(text) {
   return redactKeys(text, false) !== text;
 }
 
+/** An issuer's prefix and length, and the Luhn check digit (ISO/IEC 7812-1). @param {string} digits */
+export function isCardNumber(digits) {
+  const prefix = Number(digits.slice(0, 2));
+  let sum = 0;
+  for (let i = 0; i < digits.length; i++) {
+    const weighted = Number(digits[digits.length - 1 - i]) * (1 + (i % 2));
+    sum += weighted > 9 ? weighted - 9 : weighted;
+  }
+  return (
+    sum % 10 === 0 &&
+    shapes.cardIssuers.some(([low, high, ...lengths]) => prefix >= low && prefix <= high && lengths.includes(digits.length))
+  );
+}
+
+const CARD_GAP = "(?: - |[ +\\xa0-]|%20)";
+const CARD_END = "(?![a-z\\d]|\\.\\d|[_-][a-z\\d])";
+const BEFORE_OTHER_NUMBER = new RegExp(`(?:${shapes.beforeOtherNumbers.join("|")})$`, "i");
+/** How far before a number its label may start. */
+const LABEL_REACH = 60;
+
+/** Card numbers, whole or in the groups that are printed on cards. @param {string} text @param {boolean} cut */
+function redactCards(text, cut) {
+  const grouped = `\\d{4}${CARD_GAP}(?:\\d{6}${CARD_GAP}\\d{4,5}|\\d{4}${CARD_GAP}\\d{4}${CARD_GAP}\\d{4})`;
+  const atCut = cut ? `(?=((?:\\d${CARD_GAP}?){7,18}\\d$))|` : "()";
+  const number = `${atCut}(?=(\\d{14,19}|${grouped})${CARD_END}(${CARD_GAP}\\d{3}${CARD_END})?)`;
+  let lastEnd = 0;
+  return redactMatches(text, `(?=[2-6])${STARTS_WORD}(?<!/|\\d\\.|[a-z\\d][_-])(?:${number})\\d`, (match) => {
+    const { 1: cutShort, 2: whole, 3: tail = "", index: start } = match;
+    const found = cutShort || [whole, whole + tail].find((card) => isCardNumber(card.replace(/%20|\D/g, "")));
+    if (!found || (!cutShort && BEFORE_OTHER_NUMBER.test(text.slice(Math.max(lastEnd, start - LABEL_REACH), start)))) return null;
+    lastEnd = start + found.length;
+    return { start, end: lastEnd };
+  });
+}
+
 /** @param {string} text @param {boolean} cut */
 function redactCredentials(text, cut) {
   const out = redactKeys(text, cut);
@@ -151,12 +186,12 @@ function redactCredentials(text, cut) {
 }
 
 /**
- * Redacts URLs, Bearer credentials, JWTs and well-known kinds of key.
+ * Redacts URLs, Bearer credentials, JWTs, well-known kinds of key and card numbers.
  * @param {string} text
  * @param {boolean} [cut] its end may be the start of a secret
  */
 export function redactText(text, cut = false) {
-  return redactCredentials(redactAddresses(text, cut), cut);
+  return redactCards(redactCredentials(redactAddresses(text, cut), cut), cut);
 }
 
 /**

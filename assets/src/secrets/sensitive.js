@@ -4,11 +4,13 @@
 
 import { roleOf } from "../aria/roles.js";
 import { memoize } from "../core/memo.js";
+import { masksText } from "../dom/ink.js";
 import { labelsOf } from "../dom/labels.js";
 import { attr, isInput, isSelect, matchesCSS, rawTextOf, styleOf, tagOf } from "../dom/nodes.js";
 import { OPAQUE_TAGS } from "../dom/visibility.js";
 import { AUTOFILL_SWITCHES, cuesOf, holdsValue, MAX_CUE_LENGTH, maxLengthOf, nearbyTextsOf, regionsAround } from "./cues.js";
-import { holdsKey } from "./redact.js";
+import { holdsKey, isCardNumber, secrecyOfKey } from "./redact.js";
+import shapes from "./shapes.json";
 import {
   CARD_PART_WORDS,
   CARD_WORDS,
@@ -45,6 +47,7 @@ import {
  * @property {boolean} ordinary it names something ordinary, ahead of any secret
  */
 
+const CONNECTION_STRING = /^(?:[\w ]+=[^;\n]*; ?)+(?:password|pwd|accountkey)=[^;\s]/i;
 const MIN_CODE_BOXES = 4;
 const MAX_CODE_BOXES = 12;
 /** More may be an instruction that happens to mention a secret. */
@@ -68,8 +71,8 @@ const memoizedKindOf = memoize(judgeField);
 function judgeField(element) {
   const type = isInput(element) ? element.type : "";
   if (type === "file" || type === "hidden") return type;
-  const style = styleOf(element);
-  if (type === "password" || masksText(style) || /text-security|dotsfont/i.test(style.fontFamily)) onceMasked.add(element);
+  if (type === "password" || masksText(element) || /text-security|dotsfont/i.test(styleOf(element).fontFamily))
+    onceMasked.add(element);
   const isSecret = onceMasked.has(element) || secretControls.has(element);
   const kind = autocompleteKindOf(element) || describedKindOf(element, isSecret);
   return kind || (isSecret ? "password" : valueKindOf(element));
@@ -78,11 +81,6 @@ function judgeField(element) {
 /** Whether the text inside it is a secret, as in an editor or an ARIA text box. @param {Element} element */
 export function holdsSecretText(element) {
   return !OPAQUE_TAGS.has(tagOf(element)) && sensitiveKindOf(element) !== "";
-}
-
-/** Whether text in this style is drawn as dots. @param {CSSStyleDeclaration} style */
-export function masksText(style) {
-  return /disc|circle|square/.test(style.getPropertyValue("-webkit-text-security"));
 }
 
 /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#autofill-field @param {Element} field */
@@ -325,19 +323,35 @@ function valueKindOf(field) {
   if (isSelect(field)) return "";
   const isNative = isInput(field) || tagOf(field) === "textarea";
   const value = isNative ? /** @type {HTMLInputElement} */ (field).value : rawTextOf(field);
-  if (value.length < 13) return "";
-  if (holdsKey(value)) return "token";
-  return (value.match(/\b\d(?:[ -]?\d){12,18}\b/g) ?? []).some(isCardNumber) ? "card" : "";
+  return kindOfValue(value);
 }
 
-/** An issuer's prefix and length, and the Luhn check digit (ISO/IEC 7812-1). @param {string} text */
-function isCardNumber(text) {
-  const digits = text.replace(/\D/g, "");
-  if (!/^(4\d{12}|3[47]\d{13}|3[068]\d{12}|(4\d|5[0-8]|2[2-7]|35|6\d)\d{14}(\d{3})?)$/.test(digits)) return false;
-  let sum = 0;
-  for (let i = 0; i < digits.length; i++) {
-    const weighted = Number(digits[digits.length - 1 - i]) * (1 + (i % 2));
-    sum += weighted > 9 ? weighted - 9 : weighted;
-  }
-  return sum % 10 === 0;
+/** @param {string} value @returns {SensitiveKind | ""} */
+function kindOfValue(value) {
+  if (value.length < 13) return "";
+  if (holdsKey(value) || CONNECTION_STRING.test(value)) return "token";
+  return (value.match(/\b\d(?:[ -]?\d){12,18}\b/g) ?? []).some((number) => isCardNumber(number.replace(/\D/g, ""))) ? "card" : "";
+}
+
+const CSRF_NAME = new RegExp(shapes.csrfPatterns.join("|"), "i");
+
+/**
+ * Whether a value that no person typed, as in a hidden input or a request, is a secret by its name or its look.
+ * @param {string} name
+ * @param {string} value
+ */
+export function isSecretParameter(name, value) {
+  const secrecy = secrecyOfKey(name);
+  const { kind, ordinary, words } = readingOf(name);
+  if (secrecy === "secret" || CSRF_NAME.test(name) || (kind && !ordinary) || kindOfValue(value)) return true;
+  // "code" and "state" also name a country's.
+  if (secrecy || /state$/.test(words)) return value.length >= 8 && /\d|\p{L}\p{Lu}.*\p{Ll}|\p{Ll}\p{Lu}|^\S{20}/u.test(value);
+  return !/\b(u?u?ids?|guid|commit|sha|rev(ision)?)$/.test(words) && (value.match(/[\w+/-]{16,}/g) ?? []).some(looksRandom);
+}
+
+/** Words and numbers come in long runs; a token keeps changing between letters, capitals and digits. @param {string} text */
+export function looksRandom(text) {
+  const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
+  const isMixed = runs.filter((run) => run[0] > "9").length > 2 && runs.join("").length < 3 * runs.length;
+  return isMixed || /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}|[a-z]{32}/i.test(text);
 }

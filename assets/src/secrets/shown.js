@@ -15,18 +15,33 @@ import { accessibleNameOf } from "../aria/names.js";
 import { roleOf } from "../aria/roles.js";
 import { Fault } from "../core/fault.js";
 import { shorten, squash } from "../core/text.js";
-import { attr, bodyOf, isEditorRoot, isElement, isInput, isSelect, isText, matchesCSS, styleOf, tagOf } from "../dom/nodes.js";
-import { isLegible, sightAround, sightOf } from "../dom/sight.js";
-import { closestOf, frameDocumentOf } from "../dom/tree.js";
+import { isLegible, masksText } from "../dom/ink.js";
+import {
+  attr,
+  bodyOf,
+  firstElementOf,
+  isEditorRoot,
+  isElement,
+  isInput,
+  isSelect,
+  isText,
+  matchesCSS,
+  styleOf,
+  tagOf,
+} from "../dom/nodes.js";
+import { marked, Phrase, unmarked } from "../dom/phrase.js";
+import { isSeen, sightAround, sightOf } from "../dom/sight.js";
+import { closestOf, frameDocumentOf, matchesInWalk, selectIn } from "../dom/tree.js";
 import { drawnChildrenOf, isDisplayed, isInline } from "../dom/visibility.js";
-import { shortenSafely, unlessMasked } from "./echoes.js";
-import { holdsSecretText, masksText, sensitiveKindOf } from "./sensitive.js";
+import { shortenSafely, withoutOwnSecrets } from "./echoes.js";
+import { labelledSecretsIn } from "./labelled.js";
+import { holdsSecretText, sensitiveKindOf } from "./sensitive.js";
 
 /** @import { Sight } from "../dom/sight.js" */
 
 /** @param {Element} element */
 function isWithheldFromNames(element) {
-  return sensitiveKindOf(element) || masksText(styleOf(element));
+  return sensitiveKindOf(element) || masksText(element) || labelledSecretsIn(element);
 }
 
 /**
@@ -35,7 +50,32 @@ function isWithheldFromNames(element) {
  * @param {string} [role] its roleOf, if known
  */
 export function nameOf(element, role = roleOf(element)) {
-  return accessibleNameOf(element, role, isWithheldFromNames);
+  return unmarked(phrasedNameOf(element, role));
+}
+
+/** The name, for marked() or unmarked(). @param {Element} element @param {string} role */
+export function phrasedNameOf(element, role, phrase = new Phrase()) {
+  const name = accessibleNameOf(element, role, isWithheldFromNames, phrase);
+  // Unseen words are all that names an icon.
+  const needsUnseen =
+    !name && phrase.hasOmitted && (!/^(link|heading)$/.test(role) || !isDisplayed(element) || showsPicture(element));
+  return needsUnseen ? accessibleNameOf(element, role, isWithheldFromNames, new Phrase(() => true)) : name;
+}
+
+/** A container's name for printing. A heading is prose, so it loses even what only a screen reader gets. @param {Element} element @param {string} role */
+export function markedNameOf(element, role) {
+  const isProse = role === "heading" && firstElementOf(element);
+  return marked(phrasedNameOf(element, role, isProse ? new Phrase((at, ink) => isLegible(at, ink) && isSeen(at)) : undefined));
+}
+
+/** Whether it draws something for which unseen words could be the label. @param {Element} element */
+export function showsPicture(element) {
+  return [element, ...selectIn(element, "*")].some(
+    (part) =>
+      matchesCSS(part, "img, svg, :empty") ||
+      /url/.test(styleOf(part).backgroundImage + styleOf(part).maskImage) ||
+      ["::before", "::after"].some((pseudo) => styleOf(part, pseudo).content !== "none"),
+  );
 }
 
 /** The value as a person sees it; "" for a sensitive control. @param {Element} element @returns {string} */
@@ -55,9 +95,9 @@ export function statesOf(element, role) {
     states.push(`level=${attr(element, "aria-level") ?? (/^h\d$/.test(tagOf(element)) ? tagOf(element)[1] : 2)}`);
   const checked = CHECKABLE_ROLES.has(role) && checkedStateOf(element);
   if (checked) states.push(checked === true ? "checked" : "mixed");
-  if (matchesCSS(element, ":disabled, [aria-disabled=true]")) states.push("disabled");
+  if (matchesInWalk(element, ":disabled, [aria-disabled=true]")) states.push("disabled");
   if (tagOf(element) === "summary") states.push(matchesCSS(element, "[open] > *") ? "expanded" : "collapsed");
-  if (matchesCSS(element, "[aria-expanded], [aria-selected], [aria-pressed], [aria-invalid], [aria-current], [aria-modal]")) {
+  if (matchesInWalk(element, "[aria-expanded], [aria-selected], [aria-pressed], [aria-invalid], [aria-current], [aria-modal]")) {
     if (attr(element, "aria-expanded") === "false") states.push("collapsed");
     for (const state of ["expanded", "selected", "pressed", "invalid", "current", "modal"]) {
       if ((attr(element, `aria-${state}`) || "false") !== "false") states.push(state);
@@ -112,6 +152,17 @@ export function refuseSensitivePart(element) {
  * @param {Element} root
  */
 export function visibleTextOf(root) {
+  return unmarked(phrasedTextOf(root));
+}
+
+/** The same, with what is struck out marked. @param {Element} root */
+export function markedTextOf(root) {
+  return marked(phrasedTextOf(root));
+}
+
+/** @param {Element} root */
+function phrasedTextOf(root) {
+  const phrase = new Phrase();
   let text = "";
   /** @param {Element} element @param {Sight | null} outer null to read what is out of sight too */
   const visit = (element, outer) => {
@@ -124,14 +175,20 @@ export function visibleTextOf(root) {
     if (inner) return visit(bodyOf(inner), sight);
     const inRow = style.display === "table-cell" || style.display.startsWith("inline-");
     const gap = tagOf(element) !== "br" && isInline(style) ? "" : inRow ? " " : "\n";
-    const shown = style.visibility === "visible" && (!sight || (sight.shown && isLegible(style)));
+    const shown = style.visibility === "visible" && (!sight || sight.shown);
     const keepsLines = style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces";
     text += gap;
+    if (gap) phrase.part();
     for (const child of drawnChildrenOf(element, style)) {
       if (isElement(child)) visit(child, sight);
-      else if (shown && isText(child)) text += unlessMasked(keepsLines ? child.data : child.data.replace(/\s+/g, " "), style);
+      else if (shown && isText(child)) {
+        const piece = withoutOwnSecrets(child.data, element);
+        const read = sight ? phrase.read(piece, element) : piece;
+        text += keepsLines ? read : read.replace(/\s+/g, " ");
+      }
     }
     text += gap;
+    if (gap) phrase.part();
   };
   if (isDisplayed(root) && !closestOf(root, holdsSecretText)) visit(root, sightAround(root));
   return text.split("\n").map(squash).filter(Boolean).join("\n");

@@ -11,7 +11,7 @@ const MIN_CUT_LENGTH = 4;
 const MAX_SPELLED_LENGTH = 4096;
 
 /** What may stand between the characters of a secret, or be lost from them. */
-const SEPARATOR = /[\s+\\/|·•,.;:()[\]»›>\u00ad\u200b-\u200d\u2010-\u2015\u2060-]/;
+const SEPARATOR = /[\s+~^\\/|·•,.;:()[\]»›>\u00ad\u200b-\u200d\u2010-\u2015\u2060-]/;
 const SEPARATORS = new RegExp(SEPARATOR, "g");
 /** One character of UTF-8, percent-encoded any number of times, or as JSON escapes it. */
 const ENCODED_CHARACTER = new RegExp(
@@ -58,7 +58,8 @@ function placesOf(text) {
 
 /**
  * @typedef {object} Secret
- * @property {string} value
+ * @property {string} value "" if only its digest is known
+ * @property {(text: string) => void} [discover] adds to its forms those in a bare text
  * @property {string[]} forms its bare spellings
  * @property {boolean} anyCase it has a digit, so no word is mistaken for it
  */
@@ -84,9 +85,11 @@ function spansIn(text, secrets) {
   const lower = lowered(plain);
   /** @type {ReturnType<typeof placesOf> | undefined} */
   let places;
-  for (const { value, forms, anyCase } of secrets) {
-    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) spans.push([at, at + value.length]);
+  for (const { value, forms, anyCase, discover } of secrets) {
+    for (let at = value ? text.indexOf(value) : -1; at >= 0; at = text.indexOf(value, at + value.length))
+      spans.push([at, at + value.length]);
     const searched = anyCase ? lower : plain;
+    discover?.(searched);
     for (const form of forms) {
       const start = form.slice(0, MIN_CUT_LENGTH);
       for (let at = searched.indexOf(start); at >= 0; ) {

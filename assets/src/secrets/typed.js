@@ -6,16 +6,16 @@ import { fieldValueOf } from "../aria/controls.js";
 import { addListener, removeListener } from "../core/builtins.js";
 import { ignoreErrors } from "../core/fault.js";
 import { clearMemoized } from "../core/memo.js";
-import { isInput, matchesCSS } from "../dom/nodes.js";
+import { attr, isInput, matchesCSS } from "../dom/nodes.js";
 import { selectDeep } from "../dom/tree.js";
 import { MAX_BOX_VALUE } from "./echoes.js";
 import { REDACTED } from "./redact.js";
-import { sensitiveKindOf } from "./sensitive.js";
+import { isSecretParameter, sensitiveKindOf } from "./sensitive.js";
 
 const MAX_TYPED_CONTROLS = 500;
 /** A shorter value is hidden only where it is a whole value, not inside a word or number. */
 const MIN_TYPED_ANYWHERE = 6;
-/** Hidden inputs also hold words such as "true" and "search". */
+/** A hidden input with a secret's name may hold only a word, such as "true". */
 const MIN_HIDDEN_VALUE = 8;
 export const MAX_TYPED_VALUE = 4096;
 
@@ -30,8 +30,10 @@ function noteTypedValue(element) {
   const value = fieldValueOf(element);
   if (!value || ordinaryValues.get(element) === value) return;
   const kind = typedValues.get(element)?.kind ?? sensitiveKindOf(element);
-  if (!kind) ordinaryValues.set(element, value);
-  else if (kind !== "hidden" || value.length >= MIN_HIDDEN_VALUE) typedValues.set(element, { kind, value });
+  const isToken = () =>
+    value.length >= MIN_HIDDEN_VALUE && isSecretParameter(attr(element, "name") ?? attr(element, "id") ?? "", value);
+  if (kind === "hidden" ? isToken() : kind) typedValues.set(element, { kind, value });
+  else ordinaryValues.set(element, value);
   if (typedValues.size > MAX_TYPED_CONTROLS) {
     const known = [...typedValues];
     typedValues.delete((known.find(([, typed]) => typed.kind === "hidden") ?? known[0])[0]);
@@ -69,6 +71,11 @@ export function rememberTypedValues(on) {
     removeListener(window, "input", onTypedInput, true);
     typedValues.clear();
   }
+}
+
+/** Whether a part of an address is what a sensitive field holds, but for a hidden one. @param {string} part decoded */
+export function isTypedSecret(part) {
+  return part.length > 2 && [...typedValues.values()].some(({ kind, value }) => kind !== "hidden" && value === part);
 }
 
 /** @param {string} value */

@@ -2,6 +2,7 @@
 // animation is moved on by the time that has really passed, and sends the
 // events of the phases that it crosses.
 
+import { ANIMATION_STEP_MS, SHORT_ANIMATION_MS } from "../core/timing.js";
 import { isAttached, windowOf } from "../dom/nodes.js";
 
 /** @import { Repeats } from "./repeats.js" */
@@ -17,10 +18,6 @@ import { isAttached, windowOf } from "../dom/nodes.js";
  * @property {Element | null} target kept, as a cancelled animation may lose its effect
  * @property {string} pseudoElement
  */
-
-/** Short animations move in steps of this length, for the scripts that measure them. */
-const STEP_MS = 32;
-const SHORT_MS = 2000;
 
 export class Animations {
   /** @type {Map<Animation, Progress>} */
@@ -71,7 +68,7 @@ export class Animations {
       const ended = /^(idle|finished)$/.test(animation.playState);
       if (ended) this.running.delete(animation);
       this.announce(animation, progress);
-      if (ended || wait <= STEP_MS) this.state.invalidate();
+      if (ended || wait <= ANIMATION_STEP_MS) this.state.invalidate();
     }
     return wait;
   }
@@ -128,5 +125,5 @@ function advance(animation, progress) {
   if (left <= 0) animation.finish();
   else animation.currentTime = time;
   Object.assign(progress, { time: animation.currentTime, at });
-  return left > SHORT_MS ? left - SHORT_MS : Math.min(left, STEP_MS);
+  return left > SHORT_ANIMATION_MS ? left - SHORT_ANIMATION_MS : Math.min(left, ANIMATION_STEP_MS);
 }

@@ -91,9 +91,11 @@ export class Frames {
     return this.missed.size;
   }
 
+  /** Every earlier request has now run. While awake we follow each frame, since the tab may be hidden again at any one. */
   realFrameCame() {
-    this.cancel(this.note(this.request(() => {})));
-    Object.assign(this, { missed: new Set(), awaitsRealFrame: false });
+    const id = this.note(this.request(() => this.realFrameCame()));
+    Object.assign(this, { missed: new Set(), awaitsRealFrame: this.state.until > 0 });
+    if (!this.awaitsRealFrame) this.cancel(id);
   }
 
   /** Does the work of missed requests, where it is known. */

@@ -2,18 +2,13 @@
 // nesting is kept low, so ids and cancelling work as ever.
 
 import { now } from "../core/clock.js";
+import { CLEARED_AFTER_MS, MIN_INTERVAL_MS, SLOWED_AFTER_MS } from "../core/timing.js";
 
 /** @import { StandIns } from "./stand-ins.js" */
 /** @import { View, WakeState } from "./state.js" */
 
 /** Well under the depth at which WebKit slows a chain. */
 const MAX_NESTING = 4;
-/** A timer this late was slowed, so it belongs to a chain that began before we came. */
-const SLOWED_AFTER_MS = 50;
-/** As browsers clamp a repeating timer. */
-const MIN_INTERVAL_MS = 4;
-/** An interval whose own ticks stay away for this long was cleared by a function that the page had saved. */
-const CLEARED_AFTER_MS = 2000;
 
 /** The timers of one window. */
 export class Timers {

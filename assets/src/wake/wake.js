@@ -2,6 +2,8 @@
 
 import { requestFrame } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
+import { catchPrint } from "../core/print.js";
+import { OUR_TAB_AWAKE_MS, USERS_TAB_AWAKE_MS } from "../core/timing.js";
 
 /** @import { PageRequest } from "../core/request.js" */
 /** @import { Waker } from "./waker.js" */
@@ -10,10 +12,6 @@ import { ignoreErrors } from "../core/fault.js";
 const KEY = "__safariAgentWaker1";
 /** Its class travels in a script of its own, which only a hidden page is sent. */
 const CLASS_KEY = "__safariAgentWakerClass1";
-/** Our own tab stays awake for this long after a command. */
-const OUR_TAB_MS = 30000;
-/** The user's tab, after a step of a change. It runs out only if the command has died. */
-const USERS_TAB_MS = 1500;
 
 /** @type {{[KEY]?: Waker, [CLASS_KEY]?: typeof Waker}} */
 const page = /** @type {any} */ (window);
@@ -53,12 +51,14 @@ function activeWaker() {
 
 /** A page that has broken what waking needs can still be worked as far as it runs. */
 export function wakeOurTab() {
-  ignoreErrors(() => wakerOf(true)?.keepAwake(OUR_TAB_MS));
+  catchPrint(true);
+  ignoreErrors(() => wakerOf(true)?.keepAwake(OUR_TAB_AWAKE_MS));
 }
 
 /** Wakes a tab of the user's too. Call it at each step of what scrolls or acts there. @param {PageRequest} request */
 export function wakeForChange(request) {
-  if (!request.ours) ignoreErrors(() => wakerOf(false)?.keepAwake(USERS_TAB_MS));
+  catchPrint(!!request.ours, true);
+  if (!request.ours) ignoreErrors(() => wakerOf(false)?.keepAwake(USERS_TAB_AWAKE_MS));
 }
 
 /** @param {PageRequest} request */

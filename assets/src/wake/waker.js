@@ -3,6 +3,7 @@
 // sites mark mail as read by it.
 
 import { cancelTimer, now, startTimer } from "../core/clock.js";
+import { FRAME_MS, IDLE_TICK_MS, OBSERVER_PROBE_MS } from "../core/timing.js";
 import { documentElementOf, isDocument, viewOf } from "../dom/nodes.js";
 import { Animations } from "./animations.js";
 import { loadLazyContent, overrideDeferringStyles } from "./deferred.js";
@@ -21,12 +22,6 @@ import { Trees } from "./trees.js";
 
 /** As it is before its stand-in is made. */
 const { ResizeObserver } = window;
-
-const FRAME_MS = 16;
-/** The pace of an idle page, for what starts without a sign. */
-const IDLE_TICK_MS = 500;
-/** A browser whose updates run has answered a new observer by then. */
-const PROBE_MS = 60;
 
 /** @implements {WakeState} */
 export class Waker {
@@ -236,7 +231,7 @@ export class Waker {
     startTimer(() => {
       if (this.isProbing) this.updatesStopped = true;
       this.invalidate();
-    }, PROBE_MS);
+    }, OBSERVER_PROBE_MS);
   }
 
   visibilityChanged() {

@@ -3,6 +3,7 @@ package batch
 
 import (
 	"fmt"
+	"strings"
 
 	"safari/internal/command"
 	"safari/internal/engine"
@@ -20,8 +21,9 @@ const (
 )
 
 type batchInput struct {
-	KeepGoing bool `flag:"keep-going" help:"run the remaining steps after one fails"`
-	Quiet     bool `flag:"quiet" help:"print only failures, warnings and the last step"`
+	Lines     []string `arg:"step,optional" help:"a command, in quotes"`
+	KeepGoing bool     `flag:"keep-going" help:"run the remaining steps after one fails"`
+	Quiet     bool     `flag:"quiet" help:"print only failures, warnings and the last step"`
 
 	steps []batchStep
 }
@@ -30,25 +32,22 @@ type batchInput struct {
 func Actions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "batch", Group: "agents", Kind: command.Changes, Needs: command.ASession, Operations: []string{"abandon"},
+			Name: "batch", Group: "agents", Kind: command.Changes, Needs: command.ASession,
 			Verbatim: true, // each step has redacted its own result
 			Summary:  "Run many ordinary actions in one call, stopping at the first failure",
 			Stdin:    "a command a line, or a JSON array of argument arrays",
 			Details: "Every step is checked before the first runs, and none may be guarded. The batch's flags are its steps' defaults.\n" +
+				"Give the steps as arguments, or else on standard input; in an agent's sandbox, a pipe or here-document may not reach Safari.\n" +
 				"Lines are quoted as in a shell, with no expansion. A # starts a comment at the start of a line, or before a space.\n" +
 				fmt.Sprintf("A batch has at most %d steps and %d MiB, and stops once its results pass %d MiB.", MaxBatchSteps, MaxBatchBytes>>20, MaxBatchResultBytes>>20),
-			Example: "safari batch --keep-going",
+			Example: `safari batch 'fill label=Search "blue whale"' 'press Enter' --quiet`,
 		}, batch),
 	}
 }
 
 // Load checks every step before the first runs.
 func (in *batchInput) Load(c *engine.Call) error {
-	data, err := c.ReadStdin(MaxBatchBytes)
-	if err != nil {
-		return err
-	}
-	text, err := textfile.Decode(data, "the batch")
+	text, err := in.text(c)
 	if err != nil {
 		return err
 	}
@@ -61,6 +60,17 @@ func (in *batchInput) Load(c *engine.Call) error {
 		}
 	}
 	return nil
+}
+
+func (in *batchInput) text(c *engine.Call) (string, error) {
+	if len(in.Lines) > 0 {
+		return strings.Join(in.Lines, "\n"), nil
+	}
+	data, err := c.ReadStdin(MaxBatchBytes)
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(data, "the batch")
 }
 
 // batchStep is one command of a batch.

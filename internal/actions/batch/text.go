@@ -28,7 +28,7 @@ func readBatch(text string) ([]batchStep, error) {
 		return nil, (&batchStep{number: len(steps) + 1, line: line}).refusal(err)
 	}
 	if len(steps) == 0 {
-		return nil, fault.New(fault.Usage, "the batch has no steps").Then("pipe in a command a line, such as: click @e3")
+		return nil, fault.New(fault.Usage, "the batch has no steps").Then("give each command in quotes, as in: safari batch 'click @e3' 'get title'")
 	}
 	return steps, nil
 }

@@ -20,6 +20,7 @@ type discoverInput struct {
 }
 
 type formFillInput struct {
+	Spec string `arg:"spec,optional" help:"the spec itself"`
 	File string `flag:"file" help:"read the spec from this file"`
 
 	specs []page.FieldSpec
@@ -28,15 +29,15 @@ type formFillInput struct {
 func formActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "form discover", Group: "forms", Needs: command.ATab, WholePage: true, Operations: []string{"form.discover"},
+			Name: "form discover", Group: "forms", Needs: command.ATab, WholePage: true,
 			Summary: "List the fields that can be filled, and those that cannot", Example: "safari form discover",
 		}, discoverForm),
-		engine.Define(engine.Changing(command.Action{
-			Name: "form fill", Group: "forms", Stdin: "the spec, unless --file or FORM_SPEC_JSON gives it",
+		engine.Define(command.Action{
+			Name: "form fill", Group: "forms", Kind: command.Changes, Needs: command.ATab, Stdin: "the spec, unless an argument, --file or FORM_SPEC_JSON gives it",
 			Summary: "Fill many fields in one call and read each back; never submits",
 			Details: `The spec is [{"selector" or "label": ..., "value": ...}]. A value is text, a number, true, false, or a list for a multiple select.`,
-			Example: "safari form fill --file spec.json",
-		}, "form.fill"), fillForm),
+			Example: `safari form fill '[{"label": "Email", "value": "ap@northwind.example"}]'`,
+		}, fillForm),
 	}
 }
 
@@ -73,7 +74,7 @@ func stateText(value any, checked *bool) string {
 }
 
 func discoverForm(c *engine.Call, in *discoverInput) (*reply.Reply, error) {
-	got, err := c.Tab.DiscoverForm(c.Ctx, in.Target)
+	got, err := c.Tab.Page.DiscoverForm(c.Ctx, in.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +95,12 @@ func discoverForm(c *engine.Call, in *discoverInput) (*reply.Reply, error) {
 	return reply.List(out.Set("excluded", got.Excluded), "fields", got.Fields, fieldLine), nil
 }
 
-func readFormSpec(c *engine.Call, path string) ([]byte, error) {
+func readFormSpec(c *engine.Call, given, path string) ([]byte, error) {
+	if given != "" && path != "" {
+		return nil, fault.New(fault.Usage, "give the spec or --file, not both")
+	} else if given != "" {
+		return textfile.ReadLimited(strings.NewReader(given), MaxSpecBytes, "the spec")
+	}
 	if path != "" {
 		file, err := safepath.Open(path, false)
 		if err != nil {
@@ -142,7 +148,7 @@ func (f filledField) line() string {
 }
 
 func (in *formFillInput) Load(c *engine.Call) error {
-	data, err := readFormSpec(c, in.File)
+	data, err := readFormSpec(c, in.Spec, in.File)
 	if err == nil {
 		in.specs, err = parseFormSpec(data)
 	}
@@ -152,7 +158,7 @@ func (in *formFillInput) Load(c *engine.Call) error {
 func fillForm(c *engine.Call, in *formFillInput) (*reply.Reply, error) {
 	specs := in.specs
 	var got page.Filled
-	out, err := c.Tab.Change(page.FillForm(specs, &got, c.Tab.Timeout))
+	out, err := c.Tab.Change(page.FillForm(specs, &got, c.Tab.Page.Timeout))
 	if len(got.Fields) != len(specs) {
 		return out, cmp.Or(err, error(fault.New(fault.NotVerified, "the page did not account for every field").With(fault.Unknown)))
 	}

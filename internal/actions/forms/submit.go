@@ -1,7 +1,10 @@
 package forms
 
 import (
+	"cmp"
+
 	"safari/internal/command"
+	"safari/internal/consent"
 	"safari/internal/download"
 	"safari/internal/engine"
 	"safari/internal/fault"
@@ -11,6 +14,7 @@ import (
 
 type submitInput struct {
 	Target   page.Target `arg:"target" help:"the element"`
+	Expect   *string     `flag:"expect" help:"fail unless this is the summary of what it would send"`
 	Download *string     `flag:"download" help:"save the file that the form gives at this path, or in this folder"`
 	Force    bool        `flag:"force" help:"with --download, replace a file that exists"`
 
@@ -26,16 +30,29 @@ func (in *submitInput) Load(*engine.Call) (err error) {
 	return err
 }
 
+func (in *submitInput) FileFlag() string {
+	if in.Download == nil {
+		return ""
+	}
+	return download.SaveFlag
+}
+
 func submitActions() command.List {
 	return command.List{
-		engine.Define(engine.Changing(command.Action{
-			Name: "submit", Group: "guarded input", Kind: command.Guarded, Gesture: true,
+		engine.Define(command.Action{
+			Name: "submit", Group: "guarded input", Kind: command.Guarded, Needs: command.ATab, Gesture: true,
 			Summary: "Submit a form, given it, its button or one of its fields",
 			Details: "Any other element is clicked with submitting allowed, for pages whose script submits.",
 			Example: `safari submit "text=Place order" --origin https://example.com`,
-		}, append([]string{"submit"}, engine.FileOperations...)...), func(c *engine.Call, in *submitInput) (*reply.Reply, error) {
+		}, func(c *engine.Call, in *submitInput) (*reply.Reply, error) {
+			if in.Expect != nil {
+				summary, err := c.Tab.Consent.SummarizeSubmit(in.Target)
+				if err = cmp.Or(err, consent.Expect(in.Expect, summary)); err != nil {
+					return nil, err
+				}
+			}
 			if in.Download != nil {
-				return c.Tab.Save(engine.Source{Target: in.Target, Submits: true}, in.to)
+				return c.Tab.Download().Save(download.Source{Target: in.Target, Submits: true}, in.to)
 			}
 			return c.Tab.Change(page.Submit(in.Target))
 		}),

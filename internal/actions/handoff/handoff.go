@@ -3,7 +3,6 @@ package handoff
 
 import (
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"safari/internal/command"
@@ -11,6 +10,7 @@ import (
 	"safari/internal/fault"
 	"safari/internal/page"
 	"safari/internal/reply"
+	"safari/internal/timing"
 )
 
 const maxMessageLength = 500
@@ -37,25 +37,26 @@ func (in *input) Validate() error {
 // Actions lists the package's actions.
 func Actions() command.List {
 	return command.List{engine.Define(command.Action{
-		Name: "handoff", Group: "rules", Kind: command.Changes, Needs: command.ATab, Timeout: 5 * time.Minute,
-		Operations: []string{"document", "handoff", "handoff.end"},
-		Summary:    "Let the user sign in, pass a check or pay, and wait for them", Example: `safari handoff "Please sign in" --url /accounts`,
+		Name: "handoff", Group: "rules", Kind: command.Changes, Needs: command.ATab, Timeout: timing.Handoff,
+		Summary: "Let the user sign in, pass a check or pay, and wait for them", Example: `safari handoff "Please sign in" --url /accounts`,
 		Details: "It shows the tab with the message and a Done button for up to 5 minutes, then gives the user's tab back.\n" +
 			"Meanwhile no session can read or act there. From the user's first input, a site's rule stops nothing that the page sends.",
 	}, handoff)}
 }
 
 func handoff(c *engine.Call, in *input) (*reply.Reply, error) {
-	if _, _, err := c.Tab.Describe(c.Ctx); err != nil && !fault.Is(err, fault.Hidden) {
+	if _, _, err := c.Tab.Page.Describe(c.Ctx); err != nil && !fault.Is(err, fault.Hidden) {
 		return nil, err
 	}
 	if err := c.Tab.HandOver(); err != nil {
 		return nil, err
 	}
-	endedBy, err := c.Tab.AwaitPerson(c.Ctx, page.Handoff(*in))
-	if err != nil {
+	endedBy, err := c.Tab.Page.AwaitPerson(c.Ctx, page.Handoff(*in))
+	if fault.Is(err, fault.Interrupted) { // it has done nothing of its own, so it may be run again
+		return nil, fault.From(err).With(fault.None)
+	} else if err != nil {
 		return nil, fault.From(err).With(fault.Unknown)
 	}
 	seen := map[string]string{"done": "the user pressed Done", "url": "the address is as expected", "text": "the page shows the text"}[endedBy]
-	return reply.New().Set("ended_by", endedBy).Set("url", c.Tab.URL).Say("%s; the tab is at %s", seen, c.Tab.URL), nil
+	return reply.New().Set("ended_by", endedBy).Set("url", c.Tab.Page.URL).Say("%s; the tab is at %s", seen, c.Tab.Page.URL), nil
 }

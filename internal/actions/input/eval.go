@@ -4,9 +4,10 @@ import (
 	"safari/internal/command"
 	"safari/internal/engine"
 	"safari/internal/fault"
-	"safari/internal/page"
+	"safari/internal/memory/recorder"
 	"safari/internal/reply"
 	"safari/internal/textfile"
+	"safari/internal/timing"
 )
 
 // MaxScriptBytes bounds the script of eval.
@@ -27,8 +28,8 @@ func (in *evalInput) Validate() error {
 func evalActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "eval", Group: "guarded input", Kind: command.Guarded, Writes: true, Needs: command.ATab, Timeout: page.LoadWait, Verbatim: true,
-			Operations: []string{"evaluate", "evaluation", "recall"}, Stdin: "the script, with --stdin",
+			Name: "eval", Group: "guarded input", Kind: command.Guarded, Writes: true, Needs: command.ATab, Timeout: timing.Load, Verbatim: true,
+			Stdin:   "the script, with --stdin",
 			Summary: "Run JavaScript in the page, past every other guard", Example: `safari eval "document.links.length"`,
 			Details: "Promises are awaited, and await works at the top level. The result is not redacted.",
 		}, eval),
@@ -49,9 +50,12 @@ func (in *evalInput) Load(c *engine.Call) error {
 }
 
 func eval(c *engine.Call, in *evalInput) (*reply.Reply, error) {
-	value, err := c.Tab.Evaluate(c.Ctx, *in.JS)
+	value, err := c.Tab.Page.Evaluate(c.Ctx, *in.JS)
 	if err != nil {
 		return nil, err
 	}
 	return reply.New().Value(value), nil
 }
+
+// Acts leaves a script out of a recipe. Most only look at the page.
+func (in *evalInput) Acts(string) []recorder.Act { return []recorder.Act{{Action: recorder.Skip}} }

@@ -17,9 +17,13 @@ type pressInput struct {
 	Native bool        `flag:"native" help:"use the real keyboard; takes the screen for a moment"`
 }
 
-type key struct{ browser.Key }
+type key struct {
+	browser.Key
+	written string
+}
 
 func (k *key) Set(text string) (err error) {
+	k.written = text
 	k.Key, err = page.ParseKey(text)
 	return err
 }
@@ -44,10 +48,10 @@ func (in *pressInput) Validate() error {
 
 func keyActions() command.List {
 	return command.List{
-		engine.Define(engine.Changing(command.Action{
-			Name: "press", Group: "act", Summary: "Press a key on the focused element", Example: "safari press Shift+Tab",
+		engine.Define(command.Action{
+			Name: "press", Group: "act", Kind: command.Changes, Needs: command.ATab, Summary: "Press a key on the focused element", Example: "safari press Shift+Tab",
 			Details: "If the key edits a field, `edited` names the field and counts the characters removed and added.",
-		}, "press"), press),
+		}, press),
 	}
 }
 

@@ -122,34 +122,34 @@ func (in *scrollInput) Validate() error {
 
 func pointerActions() command.List {
 	return command.List{
-		engine.Define(engine.Changing(command.Action{
-			Name: "click", Group: "act", Gesture: true, Summary: "Click an element; never one that submits a form", Example: "safari click @e3",
-		}, "click"), func(c *engine.Call, in *clickInput) (*reply.Reply, error) {
+		engine.Define(command.Action{
+			Name: "click", Group: "act", Kind: command.Changes, Needs: command.ATab, Gesture: true, Summary: "Click an element", Example: "safari click @e3",
+		}, func(c *engine.Call, in *clickInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.Click(in.pointer(in.Native), in.button(), 1))
 		}),
-		engine.Define(engine.Changing(command.Action{
-			Name: "dblclick", Group: "act", Gesture: true, Summary: "Double-click an element", Example: "safari dblclick text=Rename",
-		}, "click"), func(c *engine.Call, in *pointInput) (*reply.Reply, error) {
+		engine.Define(command.Action{
+			Name: "dblclick", Group: "act", Kind: command.Changes, Needs: command.ATab, Gesture: true, Summary: "Double-click an element", Example: "safari dblclick text=Rename",
+		}, func(c *engine.Call, in *pointInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.Click(in.pointer(false), page.LeftButton, 2))
 		}),
-		engine.Define(engine.Changing(command.Action{
-			Name: "hover", Group: "act", Gesture: true, Summary: "Move the pointer onto an element", Example: "safari hover text=Account",
+		engine.Define(command.Action{
+			Name: "hover", Group: "act", Kind: command.Changes, Needs: command.ATab, Gesture: true, Summary: "Move the pointer onto an element", Example: "safari hover text=Account",
 			Details: "What CSS :hover reveals stays until the pointer leaves. A style sheet from another origin may need --native.",
-		}, "hover"), hover),
-		engine.Define(engine.Changing(command.Action{
-			Name: "focus", Group: "act", Summary: "Give an element the keyboard focus", Example: "safari focus label=Search",
-		}, "focus"), func(c *engine.Call, in *targetInput) (*reply.Reply, error) {
+		}, hover),
+		engine.Define(command.Action{
+			Name: "focus", Group: "act", Kind: command.Changes, Needs: command.ATab, Summary: "Give an element the keyboard focus", Example: "safari focus label=Search",
+		}, func(c *engine.Call, in *targetInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.Focus(in.Target))
 		}),
-		engine.Define(engine.Changing(command.Action{
-			Name: "drag", Group: "act", Summary: "Drag an element onto another, or by an offset", Example: "safari drag @e4 text=Done",
+		engine.Define(command.Action{
+			Name: "drag", Group: "act", Kind: command.Changes, Needs: command.ATab, Summary: "Drag an element onto another, or by an offset", Example: "safari drag @e4 text=Done",
 			Details: "It always lets go, and fails if nothing moved.",
-		}, "drag"), func(c *engine.Call, in *dragInput) (*reply.Reply, error) {
+		}, func(c *engine.Call, in *dragInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.Drag(page.Way{From: in.From, To: in.To, Grab: in.Grab, At: in.At, By: in.By, Keys: in.Modifiers}))
 		}),
-		engine.Define(engine.Changing(command.Action{
-			Name: "scroll", Group: "act", Summary: "Scroll the page or a pane, or bring an element into view", Example: "safari scroll down",
-		}, "scroll"), scroll),
+		engine.Define(command.Action{
+			Name: "scroll", Group: "act", Kind: command.Changes, Needs: command.ATab, Summary: "Scroll the page or a pane, or bring an element into view", Example: "safari scroll down",
+		}, scroll),
 	}
 }
 

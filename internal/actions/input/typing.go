@@ -62,29 +62,29 @@ func (in *highlightInput) Validate() error {
 func typingActions() command.List {
 	const stdin = "the text, with --stdin or --secret-stdin"
 	return command.List{
-		engine.Define(engine.Changing(command.Action{
-			Name: "fill", Group: "act", Stdin: stdin,
+		engine.Define(command.Action{
+			Name: "fill", Group: "act", Kind: command.Changes, Needs: command.ATab, Stdin: stdin,
 			Summary: "Replace the text of a field or editor, or set a slider, and read it back",
 			Details: "An editor gets exactly the text, or keeps the text that it had.",
 			Example: `safari fill label=Name "Ada Lovelace"`,
-		}, "fill"), enterText),
-		engine.Define(engine.Changing(command.Action{
-			Name: "type", Group: "act", Stdin: stdin,
+		}, enterText),
+		engine.Define(command.Action{
+			Name: "type", Group: "act", Kind: command.Changes, Needs: command.ATab, Stdin: stdin,
 			Summary: "Add text to a field key by key", Example: "safari type label=City Osl",
 			Details: "A code editor gets exactly the text, by a paste, or keeps the text that it had.",
-		}, "fill"), enterText),
-		engine.Define(engine.Changing(command.Action{
-			Name: "highlight", Group: "act", Summary: "Select words inside an element, as before making them bold",
+		}, enterText),
+		engine.Define(command.Action{
+			Name: "highlight", Group: "act", Kind: command.Changes, Needs: command.ATab, Summary: "Select words inside an element, as before making them bold",
 			Example: `safari highlight label=Post "green tea"`,
-		}, "highlight"), func(c *engine.Call, in *highlightInput) (*reply.Reply, error) {
+		}, func(c *engine.Call, in *highlightInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.Highlight(in.Target, in.Text, in.Nth))
 		}),
-		engine.Define(engine.Changing(command.Action{
-			Name: "secret", Group: "guarded input", Kind: command.Guarded, Stdin: "the secret", NeedsOrigin: true,
+		engine.Define(command.Action{
+			Name: "secret", Group: "guarded input", Kind: command.Guarded, Needs: command.ATab, Stdin: "the secret", NeedsOrigin: true,
 			Summary: "Enter a password or one-time code, never a card",
 			Details: "It needs --origin, and drops one final newline. For a code in a row of boxes, name any of them or the row.",
 			Example: "safari secret label=Password --secret-stdin --origin https://example.com",
-		}, "secret"), enterSecret),
+		}, enterSecret),
 	}
 }
 

@@ -16,31 +16,31 @@ const consoleObserver observer = "console"
 func consoleActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "console start", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"console.start"},
+			Name: "console start", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Record the page's console messages and uncaught errors", Example: "safari console start",
 			Details: "It sees the top frame only, from now until the next navigation.",
 		}, startConsole),
 		engine.Define(command.Action{
-			Name: "console list", Group: "observe", Needs: command.ATab, Operations: []string{"console.list"},
+			Name: "console list", Group: "observe", Needs: command.ATab,
 			Summary: fmt.Sprintf("List the latest %d recorded messages", MaxConsoleEntries), Example: "safari console list",
 		}, listConsole),
 		engine.Define(command.Action{
-			Name: "console clear", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"console.clear"},
+			Name: "console clear", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Forget the recorded messages, and go on recording", Example: "safari console clear",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return consoleObserver.clear(c, c.Tab.ClearConsole)
+			return consoleObserver.clear(c, c.Tab.Page.ClearConsole)
 		}),
 		engine.Define(command.Action{
-			Name: "console stop", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"console.stop"},
+			Name: "console stop", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Stop recording, and restore the console", Example: "safari console stop",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return consoleObserver.stop(c, c.Tab.StopConsole)
+			return consoleObserver.stop(c, c.Tab.Page.StopConsole)
 		}),
 	}
 }
 
 func startConsole(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-	if _, err := c.Tab.StartConsole(c.Ctx); err != nil {
+	if _, err := c.Tab.Page.StartConsole(c.Ctx); err != nil {
 		return nil, err
 	}
 	consoleObserver.noteStarted(c)
@@ -55,7 +55,7 @@ type consoleEntry struct {
 }
 
 func listConsole(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-	got, err := c.Tab.ListConsole(c.Ctx)
+	got, err := c.Tab.Page.ListConsole(c.Ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -31,12 +31,12 @@ type bodiesInput struct {
 func networkActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "network start", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"network.start"},
+			Name: "network start", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Record the page's fetch and XHR calls, without bodies", Example: "safari network start",
 			Details: "This is an observer inside the page, not native interception. It sees\n  " + strings.Join(networkLimits, ";\n  ") + ".",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) { return startNetwork(c, "none") }),
 		engine.Define(command.Action{
-			Name: "network bodies", Group: "observe", Kind: command.Guarded, Needs: command.ATab, Operations: []string{"network.start"},
+			Name: "network bodies", Group: "observe", Kind: command.Guarded, Needs: command.ATab,
 			Summary: "Record fetch and XHR calls with their bodies, for this tab and origin", Example: "safari network bodies",
 			Details: fmt.Sprintf("The first %d characters of each text body are kept. Secrets that can be recognised are redacted; other private data is not.\n", MaxObservedCharacters) +
 				"`network start` goes back to recording without bodies.",
@@ -47,26 +47,26 @@ func networkActions() command.List {
 			return startNetwork(c, "origin")
 		}),
 		engine.Define(command.Action{
-			Name: "network list", Aliases: []string{"network requests"}, Group: "observe", Needs: command.ATab, Operations: []string{"network.list"},
+			Name: "network list", Aliases: []string{"network requests"}, Group: "observe", Needs: command.ATab,
 			Summary: fmt.Sprintf("List the latest %d recorded requests", MaxNetworkEntries), Example: "safari network list",
 		}, listNetwork),
 		engine.Define(command.Action{
-			Name: "network clear", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"network.clear"},
+			Name: "network clear", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Forget the recorded requests, and go on recording", Example: "safari network clear",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return networkObserver.clear(c, c.Tab.ClearNetwork)
+			return networkObserver.clear(c, c.Tab.Page.ClearNetwork)
 		}),
 		engine.Define(command.Action{
-			Name: "network stop", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"network.stop"},
+			Name: "network stop", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Stop recording, drop the routes, and restore fetch and XHR", Example: "safari network stop",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return networkObserver.stop(c, c.Tab.StopNetwork)
+			return networkObserver.stop(c, c.Tab.Page.StopNetwork)
 		}),
 	}
 }
 
 func startNetwork(c *engine.Call, bodies string) (*reply.Reply, error) {
-	got, err := c.Tab.StartNetwork(c.Ctx, bodies)
+	got, err := c.Tab.Page.StartNetwork(c.Ctx, bodies)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (e networkEntry) line() string {
 }
 
 func listNetwork(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-	got, err := c.Tab.ListNetwork(c.Ctx)
+	got, err := c.Tab.Page.ListNetwork(c.Ctx)
 	if err != nil {
 		return nil, err
 	}

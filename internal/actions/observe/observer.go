@@ -50,8 +50,8 @@ func timestamp(milliseconds int64) string {
 }
 
 func (o observer) noteStarted(c *engine.Call) {
-	if !slices.Contains(c.Tab.Observers, string(o)) {
-		c.Tab.Observers = append(c.Tab.Observers, string(o))
+	if !slices.Contains(c.Tab.State.Observers, string(o)) {
+		c.Tab.State.Observers = append(c.Tab.State.Observers, string(o))
 	}
 }
 
@@ -61,7 +61,7 @@ func (o observer) state(c *engine.Call, active bool) *reply.Reply {
 	if active {
 		return out
 	}
-	ended := slices.Contains(c.Tab.Observers, string(o))
+	ended := slices.Contains(c.Tab.State.Observers, string(o))
 	note := fmt.Sprintf("the %s observer is not running; run `safari %[1]s start` first", o)
 	if ended {
 		note = fmt.Sprintf("a navigation has ended the %s observer, and its entries went with the page; run `safari %[1]s start` again", o)
@@ -98,7 +98,7 @@ func (o observer) stop(c *engine.Call, stop adjustment) (*reply.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Tab.Observers = slices.DeleteFunc(c.Tab.Observers, func(name string) bool { return name == string(o) })
+	c.Tab.State.Observers = slices.DeleteFunc(c.Tab.State.Observers, func(name string) bool { return name == string(o) })
 	out := reply.New().Set("active", false).Set("restored", len(got.Left) == 0)
 	if len(got.Left) > 0 {
 		return out, fault.New(fault.NotVerified, "the %s observer has stopped and its data is gone, but the page has since replaced %s, so the original was not put back",

@@ -27,7 +27,7 @@ type networkRouteInput struct {
 func routeActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "network route", Group: "observe", Kind: command.Changes, Needs: command.ATab, Operations: []string{"network.route"},
+			Name: "network route", Group: "observe", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Block or mock the page's matching fetch and XHR calls", Stdin: "the body, with --body-stdin",
 			Details: "This is a mock inside the page, not native interception. It starts the network observer, and ends with it\n" +
 				"or with the page. The newest rule that matches wins; a rule replaces an earlier one with the same pattern.",
@@ -98,7 +98,7 @@ func addRoute(c *engine.Call, in *networkRouteInput) (*reply.Reply, error) {
 	if in.DryRun {
 		return out.Set("dry_run", true).Say("would %s", what).Effect(fault.None), nil
 	}
-	got, err := c.Tab.AddRoute(c.Ctx, rule)
+	got, err := c.Tab.Page.AddRoute(c.Ctx, rule)
 	if err != nil {
 		return nil, err
 	}

@@ -15,17 +15,17 @@ import (
 func storageActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "cookies", Group: "observe", Needs: command.ATab, Operations: []string{"cookies"},
+			Name: "cookies", Group: "observe", Needs: command.ATab,
 			Summary: "List the names of the page's cookies, never their values", Example: "safari cookies",
 			Details: "HttpOnly cookies are hidden from the page, and so from this list.",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return listNames(c, c.Tab.Cookies, "no cookies that the page can see; HttpOnly ones are hidden")
+			return listNames(c, c.Tab.Page.Cookies, "no cookies that the page can see; HttpOnly ones are hidden")
 		}),
 		engine.Define(command.Action{
-			Name: "storage", Group: "observe", Needs: command.ATab, Operations: []string{"storage"},
+			Name: "storage", Group: "observe", Needs: command.ATab,
 			Summary: "List the names in local and session storage, never their values", Example: "safari storage",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return listNames(c, c.Tab.Storage, "nothing is stored")
+			return listNames(c, c.Tab.Page.Storage, "nothing is stored")
 		}),
 	}
 }

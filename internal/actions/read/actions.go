@@ -9,5 +9,5 @@ import (
 
 // Actions lists the package's actions.
 func Actions() command.List {
-	return slices.Concat(extractActions(), queryActions(), readActions(), snapshotActions(), waitActions())
+	return slices.Concat(extractActions(), linkActions(), queryActions(), readActions(), snapshotActions(), waitActions())
 }

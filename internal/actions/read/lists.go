@@ -11,26 +11,23 @@ import (
 	"safari/internal/fault"
 	"safari/internal/page"
 	"safari/internal/reply"
+	"safari/internal/timing"
 )
 
 // Limits on scrolling through a list. --timeout replaces all but the first.
 const (
 	maxSweptRows = 100_000
-	sweepWait    = 3 * time.Minute
 	maxFeedLoads = 100
-	feedWait     = 30 * time.Second
 )
 
 var sweepHelp = fmt.Sprintf("It stops at %d rows or after %.0f minutes, and in an endless feed after %d loads or %.0f s; --timeout sets another time.",
-	maxSweptRows, sweepWait.Minutes(), maxFeedLoads, feedWait.Seconds())
-
-var sweepOperations = []string{"collect", "collected", "settle", "recall", "abandon", "document"}
+	maxSweptRows, timing.Sweep.Minutes(), maxFeedLoads, timing.Feed.Seconds())
 
 // sweep runs a change that scrolls through lists, and says why it ended early, if it did.
 func sweep(c *engine.Call, change func(page.SweepLimits, *page.Swept) page.Change) (found bool, stopped string, err error) {
 	given := time.Duration(c.Options.Timeout)
-	limit := cmp.Or(given, sweepWait)
-	limits := page.SweepLimits{Rows: maxSweptRows, Ms: limit.Milliseconds(), Loads: maxFeedLoads, FeedMs: feedWait.Milliseconds()}
+	limit := cmp.Or(given, timing.Sweep)
+	limits := page.SweepLimits{Rows: maxSweptRows, Ms: limit.Milliseconds(), Loads: maxFeedLoads, FeedMs: timing.Feed.Milliseconds()}
 	if given != 0 {
 		limits.Loads, limits.FeedMs = math.MaxInt32, limits.Ms
 	}
@@ -43,9 +40,11 @@ func sweep(c *engine.Call, change func(page.SweepLimits, *page.Swept) page.Chang
 	case "rows":
 		stopped = fmt.Sprintf("scrolling stopped at the limit of %d rows; narrow the list with the site's own filter", maxSweptRows)
 	case "loads":
-		stopped = fmt.Sprintf("the feed was still growing at the limit of %d loads or %s; --timeout 2m scrolls further", maxFeedLoads, feedWait)
+		stopped = fmt.Sprintf("the feed was still growing at the limit of %d loads or %s; --timeout 2m scrolls further", maxFeedLoads, timing.Feed)
 	case "time":
 		stopped = fmt.Sprintf("scrolling stopped at the limit of %s; a longer --timeout scrolls further", limit)
+	case "loading":
+		stopped = "the page was still loading rows; try again when it has finished"
 	default:
 		stopped = "the page stopped drawing rows as it was scrolled; try again, or in a visible tab with `safari open URL --window`"
 	}
@@ -62,13 +61,13 @@ func contentOf(c *engine.Call, target page.Target, asTable, scroll bool) (conten
 			return page.Collect(target, asTable, limits, swept)
 		})
 		if err == nil {
-			content, err = c.Tab.Collected(c.Ctx)
+			content, err = c.Tab.Page.Collected(c.Ctx)
 		}
 	case asTable:
-		content, err = c.Tab.Table(c.Ctx, target)
+		content, err = c.Tab.Page.Table(c.Ctx, target)
 		flag = "--all"
 	default:
-		content, err = c.Tab.Content(c.Ctx, target)
+		content, err = c.Tab.Page.Content(c.Ctx, target)
 	}
 	switch {
 	case !article.IsPart(content):

@@ -46,10 +46,10 @@ type queryInput struct {
 func queryActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "get", Group: "read", Needs: command.ATab, Operations: []string{"get"},
+			Name: "get", Group: "read", Needs: command.ATab,
 			Summary: "Get one fact about the page or an element", Example: "safari get value label=Email",
 		}, func(c *engine.Call, in *getInput) (*reply.Reply, error) {
-			value, incomplete, err := c.Tab.Get(c.Ctx, in.What, in.Target, in.Name)
+			value, incomplete, err := c.Tab.Page.Get(c.Ctx, in.What, in.Target, in.Name)
 			out, err := valueReply(value, err)
 			if incomplete && err == nil {
 				markIncomplete(c, out, "these are only the lines that the editor has drawn; `safari read TARGET --scroll` gives its exact text")
@@ -57,13 +57,13 @@ func queryActions() command.List {
 			return out, err
 		}),
 		engine.Define(command.Action{
-			Name: "is", Group: "read", Needs: command.ATab, Operations: []string{"is"},
+			Name: "is", Group: "read", Needs: command.ATab,
 			Summary: "Say true or false of an element's state", Example: "safari is checked label=Agree",
 		}, func(c *engine.Call, in *isInput) (*reply.Reply, error) {
-			return valueReply(c.Tab.Is(c.Ctx, in.What, in.Target))
+			return valueReply(c.Tab.Page.Is(c.Ctx, in.What, in.Target))
 		}),
 		engine.Define(command.Action{
-			Name: "query", Group: "read", Needs: command.ATab, WholePage: true, Operations: []string{"query"},
+			Name: "query", Group: "read", Needs: command.ATab, WholePage: true,
 			Summary: "List every match of a target, hidden ones too", Example: "safari query a --attr href",
 		}, query),
 	}
@@ -92,7 +92,7 @@ func elementLine(e page.Element) string {
 }
 
 func query(c *engine.Call, in *queryInput) (*reply.Reply, error) {
-	got, err := c.Tab.Query(c.Ctx, in.Target, in.Attr, c.Budget())
+	got, err := c.Tab.Page.Query(c.Ctx, in.Target, in.Attr, c.Budget())
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,11 @@
 package read
 
 import (
-	"slices"
 	"strings"
 
 	"safari/internal/article"
 	"safari/internal/command"
+	"safari/internal/download"
 	"safari/internal/engine"
 	"safari/internal/fault"
 	"safari/internal/page"
@@ -19,12 +19,13 @@ const (
 )
 
 type readInput struct {
-	Target  page.Target   `arg:"target,optional" help:"read all of this element, and nothing else"`
-	All     bool          `flag:"all" help:"all visible text, not only the main content"`
-	Outline bool          `flag:"outline" help:"only the headings"`
-	Format  string        `flag:"format" choices:"markdown|text" help:"markdown, unless told otherwise"`
-	Scroll  bool          `flag:"scroll" help:"scroll through virtual lists and feeds, to read all their rows"`
-	From    engine.Source `flag:"from" help:"read the PDF or text file that this link, button or address gives"`
+	Target   page.Target       `arg:"target,optional" help:"read all of this element, and nothing else"`
+	All      bool              `flag:"all" help:"all visible text, not only the main content"`
+	Outline  bool              `flag:"outline" help:"only the headings"`
+	Format   string            `flag:"format" choices:"markdown|text" help:"markdown, unless told otherwise"`
+	Scroll   bool              `flag:"scroll" help:"scroll through virtual lists and feeds, to read all their rows"`
+	From     download.Source   `flag:"from" help:"read the PDF or text file that this link, button, embed or address gives"`
+	Encoding download.Encoding `flag:"encoding" help:"a text file's charset, such as shift_jis, where the site declares none or a wrong one"`
 }
 
 func (in *readInput) Validate() error {
@@ -41,14 +42,20 @@ func (in *readInput) Load(c *engine.Call) error {
 	return nil
 }
 
+func (in *readInput) FileFlag() string {
+	if !in.From.Given() {
+		return ""
+	}
+	return in.Encoding.ReadFlags()
+}
+
 func readActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
 			Name: "read", Group: "read", Kind: command.Reads, Needs: command.ATab, WholePage: true, MayClick: true,
-			Operations: slices.Concat([]string{"content"}, sweepOperations, engine.FileOperations),
-			Summary:    "Read the page's main content as Markdown", Example: "safari read --outline",
+			Summary: "Read the page's main content as Markdown", Example: "safari read --outline",
 			Details: "An article comes without what surrounds it; any other page, without the site's header, menus and footer. " +
-				"Hidden text and the values of fields are never included. In a tab that shows a PDF or text file, it gives the file's text. " +
+				"Hidden text is left out, and so are the values of fields, except in a table's rows. In a tab that shows a PDF or text file, it gives the file's text. " +
 				"--scroll reads all visible text, and scrolls back afterwards. " + sweepHelp,
 		}, readPage),
 	}
@@ -56,11 +63,7 @@ func readActions() command.List {
 
 func readPage(c *engine.Call, in *readInput) (*reply.Reply, error) {
 	if in.From.Given() {
-		file, err := c.Tab.Fetch(in.From)
-		if err != nil {
-			return nil, err
-		}
-		return readFile(c, file)
+		return c.Tab.Download().Read(in.From, in.Encoding)
 	}
 	content, missing, err := contentOf(c, in.Target, false, in.Scroll)
 	if err != nil {
@@ -70,13 +73,9 @@ func readPage(c *engine.Call, in *readInput) (*reply.Reply, error) {
 	switch kind := article.DocumentType(content); {
 	case in.Target.Given():
 	case strings.HasSuffix(kind, "/pdf"):
-		file, err := c.Tab.FetchShown()
-		if err != nil {
-			return nil, err
-		}
-		return readFile(c, file)
+		return c.Tab.Download().ReadShown(in.Encoding)
 	case isTextFile(kind) && !in.Outline:
-		return reply.New().Set("url", c.Tab.URL).Content("text", article.Write(body, article.Text)), nil
+		return readShownText(c, article.Write(body, article.Text), in.Encoding)
 	case !in.All && !in.Scroll:
 		share := article.KeepMain(body)
 		if left := share.Whole - share.Kept; left >= muchLeftOutBytes && 100*left >= muchLeftOutPercent*share.Whole {
@@ -95,5 +94,5 @@ func readPage(c *engine.Call, in *readInput) (*reply.Reply, error) {
 	if text == "" {
 		c.Warn("no %s is visible; `safari snapshot` shows what is there", what)
 	}
-	return markIncomplete(c, reply.New().Set("url", c.Tab.URL).Content("text", text), missing), nil
+	return markIncomplete(c, reply.New().Set("url", c.Tab.Page.URL).Content("text", text), missing), nil
 }

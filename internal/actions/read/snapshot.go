@@ -38,11 +38,11 @@ func (in *findInput) Validate() error {
 func snapshotActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "snapshot", Group: "read", Needs: command.ATab, WholePage: true, Operations: []string{"snapshot"},
+			Name: "snapshot", Group: "read", Needs: command.ATab, WholePage: true,
 			Summary: "Show the page as a tree, with refs to act on", Example: "safari snapshot -i",
 		}, snapshot),
 		engine.Define(command.Action{
-			Name: "find", Group: "read", Needs: command.ATab, WholePage: true, Operations: append([]string{"find", "find.scroll"}, sweepOperations...),
+			Name: "find", Group: "read", Needs: command.ATab, WholePage: true,
 			Summary: "Show the rows of the snapshot that have some text", Example: `safari find "Invoice 1042"`,
 			Details: "--scroll leaves the list at its match. " + sweepHelp,
 		}, find),
@@ -50,11 +50,11 @@ func snapshotActions() command.List {
 }
 
 func snapshot(c *engine.Call, in *snapshotInput) (*reply.Reply, error) {
-	got, err := c.Tab.Snapshot(c.Ctx, page.SnapshotOptions{Scope: in.Scope, Interactive: in.Interactive, Diff: in.Diff, Budget: c.Budget()})
+	got, err := c.Tab.Page.Snapshot(c.Ctx, page.SnapshotOptions{Scope: in.Scope, Interactive: in.Interactive, Diff: in.Diff, Budget: c.Budget()})
 	if err != nil {
 		return nil, err
 	}
-	out := reply.New().Set("url", c.Tab.URL).Set("title", got.Title)
+	out := reply.New().Set("url", c.Tab.Page.URL).Set("title", got.Title)
 	switch {
 	case in.Diff && !got.Compared:
 		out.Say("(no earlier snapshot of this view, so here is all of it)")
@@ -73,12 +73,12 @@ func snapshot(c *engine.Call, in *snapshotInput) (*reply.Reply, error) {
 }
 
 func find(c *engine.Call, in *findInput) (*reply.Reply, error) {
-	got, err := c.Tab.Find(c.Ctx, in.Text, c.Budget())
+	got, err := c.Tab.Page.Find(c.Ctx, in.Text, c.Budget())
 	if in.Scroll && fault.Is(err, fault.NotFound) {
 		if out, err := scrollToText(c, in.Text); err != nil {
 			return out, err
 		}
-		got, err = c.Tab.Find(c.Ctx, in.Text, c.Budget())
+		got, err = c.Tab.Page.Find(c.Ctx, in.Text, c.Budget())
 	}
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"safari/internal/fault"
 	"safari/internal/page"
 	"safari/internal/reply"
+	"safari/internal/timing"
 )
 
 type waitInput struct {
@@ -39,14 +40,14 @@ type assertInput struct {
 func waitActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "wait", Group: "wait", Needs: command.ATab, Timeout: page.LoadWait, Operations: []string{"expect", "idle"},
+			Name: "wait", Group: "wait", Needs: command.ATab, Timeout: timing.Load,
 			Summary: "Wait for an element, some text, an address or quiet", Example: `safari wait --text "Order saved"`,
 		}, wait),
 		engine.Define(command.Action{
-			Name: "assert", Group: "wait", Needs: command.ATab, Operations: []string{"expect"},
+			Name: "assert", Group: "wait", Needs: command.ATab,
 			Summary: "Fail unless an element is there as expected", Example: "safari assert role=status --text Saved",
 		}, func(c *engine.Call, in *assertInput) (*reply.Reply, error) {
-			if err := c.Tab.Assert(c.Ctx, page.Expectation{Target: in.Target, Text: in.Text, Count: in.Count}); err != nil {
+			if err := c.Tab.Page.Assert(c.Ctx, page.Expectation{Target: in.Target, Text: in.Text, Count: in.Count}); err != nil {
 				return nil, err
 			}
 			return reply.New().Say("ok"), nil
@@ -56,10 +57,10 @@ func waitActions() command.List {
 
 func wait(c *engine.Call, in *waitInput) (*reply.Reply, error) {
 	started := time.Now()
-	err := c.Tab.Await(c.Ctx, page.Expectation{Target: in.Target, Gone: in.Gone, Text: in.Text, URL: in.URL})
+	err := c.Tab.Page.Await(c.Ctx, page.Expectation{Target: in.Target, Gone: in.Gone, Text: in.Text, URL: in.URL})
 	if err == nil && in.Idle {
-		c.Tab.Timeout -= time.Since(started)
-		err = c.Tab.AwaitIdle(c.Ctx)
+		c.Tab.Page.Timeout -= time.Since(started)
+		err = c.Tab.Page.AwaitIdle(c.Ctx)
 	}
 	if fault.Is(err, fault.Assertion) {
 		err = fault.New(fault.Timeout, "after %s, %v", c.Timeout, err)
@@ -68,5 +69,5 @@ func wait(c *engine.Call, in *waitInput) (*reply.Reply, error) {
 		return nil, err
 	}
 	waited := time.Since(started).Milliseconds()
-	return reply.New().Set("url", c.Tab.URL).Set("waited_ms", waited).Say("ok after %d ms", waited), nil
+	return reply.New().Set("url", c.Tab.Page.URL).Set("waited_ms", waited).Say("ok after %d ms", waited), nil
 }

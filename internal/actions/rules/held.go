@@ -2,6 +2,7 @@ package rules
 
 import (
 	"safari/internal/command"
+	"safari/internal/consent"
 	"safari/internal/download"
 	"safari/internal/engine"
 	"safari/internal/fault"
@@ -10,11 +11,24 @@ import (
 )
 
 type sendInput struct {
-	IDs      []string `arg:"id" help:"ids from held"`
-	Download *string  `flag:"download" help:"save the file that they lead to here"`
-	Force    bool     `flag:"force" help:"with --download, replace a file"`
+	IDs      []string          `arg:"id" help:"ids from held"`
+	Expect   *string           `flag:"expect" help:"fail unless this is the write's summary; it shows the user what they approve"`
+	Download *string           `flag:"download" help:"save the file that they lead to here"`
+	Force    bool              `flag:"force" help:"with --download, replace a file"`
+	Read     bool              `flag:"read" help:"give the text of the PDF or text file that they lead to"`
+	Encoding download.Encoding `flag:"encoding" help:"with --read, a text file's charset"`
 
 	to download.Destination
+}
+
+func (in *sendInput) Validate() error {
+	if in.Expect != nil && len(in.IDs) > 1 {
+		return fault.New(fault.Usage, "--expect is for one write").Then("run the command that `safari held` gives for each")
+	}
+	if in.Read && in.Download != nil || !in.Read && in.Encoding != "" {
+		return fault.New(fault.Usage, "--encoding goes with --read, and --download with neither")
+	}
+	return nil
 }
 
 func (in *sendInput) Load(*engine.Call) (err error) {
@@ -27,6 +41,16 @@ func (in *sendInput) Load(*engine.Call) (err error) {
 }
 
 func (in *sendInput) WriteIDs() []string { return in.IDs }
+
+func (in *sendInput) FileFlag() string {
+	switch {
+	case in.Read:
+		return in.Encoding.ReadFlags()
+	case in.Download != nil:
+		return download.SaveFlag
+	}
+	return ""
+}
 
 type cancelInput struct {
 	IDs []string `arg:"id,optional" help:"ids from held"`
@@ -43,32 +67,44 @@ func (in *cancelInput) Validate() error {
 func heldActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "held", Group: group, Needs: command.ATab, Operations: []string{"held"},
+			Name: "held", Group: group, Needs: command.ATab,
 			Summary: "List the writes that a site's rule holds in the tab", Example: "safari held",
 		}, listHeld),
-		engine.Define(engine.Changing(command.Action{
-			Name: "send", Group: group, Kind: command.Guarded,
+		engine.Define(command.Action{
+			Name: "send", Group: group, Kind: command.Guarded, Needs: command.ATab,
 			Summary: "Let held writes go, once, exactly as they were shown", Example: "safari send w4k7q1",
-			Details: "A write that the page makes in answer is held in its turn. Use --download to finish a `safari download` that was held.",
-		}, append([]string{"held", "held.send"}, engine.FileOperations...)...), send),
-		engine.Define(engine.Changing(command.Action{
-			Name: "cancel", Group: group,
+			Details: "Run a held write's `command`, whose --expect shows the user what they approve. A write that the page makes in answer is held in its turn. Use --download to finish a `safari download` that was held, and --read for a `safari read --from`.",
+		}, send),
+		engine.Define(command.Action{
+			Name: "cancel", Group: group, Kind: command.Changes, Needs: command.ATab,
 			Summary: "Fail held writes in the page, as a network error would", Example: "safari cancel --all",
-		}, "held.cancel"), func(c *engine.Call, in *cancelInput) (*reply.Reply, error) {
+		}, func(c *engine.Call, in *cancelInput) (*reply.Reply, error) {
 			return c.Tab.Change(page.CancelHeld(in.IDs))
 		}),
 	}
 }
 
 func send(c *engine.Call, in *sendInput) (*reply.Reply, error) {
+	if in.Expect != nil {
+		summaries, err := c.Tab.Consent.SummarizeHeld(in.IDs)
+		if err == nil {
+			err = consent.Expect(in.Expect, summaries[0])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if in.Read {
+		return c.Tab.Download().Read(download.Source{Held: in.IDs}, in.Encoding)
+	}
 	if in.Download != nil {
-		return c.Tab.Save(engine.Source{Held: in.IDs}, in.to)
+		return c.Tab.Download().Save(download.Source{Held: in.IDs}, in.to)
 	}
 	return c.Tab.Change(page.SendHeld(in.IDs))
 }
 
 func listHeld(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-	held, err := c.Tab.Held()
+	held, err := c.Tab.Consent.Held()
 	if err != nil {
 		return nil, err
 	}
@@ -76,5 +112,5 @@ func listHeld(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 	if len(held) == 0 {
 		out.Say("nothing is held")
 	}
-	return reply.List(out, "held", held, engine.HeldWrite.Line), nil
+	return reply.List(out, "held", held, consent.HeldWrite.Line), nil
 }

@@ -4,6 +4,7 @@ package rules
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"safari/internal/config"
 	"safari/internal/engine"
 	"safari/internal/fault"
-	"safari/internal/page"
 	"safari/internal/reply"
 	"safari/internal/rules"
 )
@@ -29,7 +29,7 @@ func (s *site) Set(text string) error {
 }
 
 type setInput struct {
-	Site  site     `arg:"site" help:"a host, which covers its subdomains; an address; or default"`
+	Site  string   `arg:"site" help:"a host, which covers its subdomains; an address; or default"`
 	Level string   `arg:"level" choices:"deny|read|ask|allow" help:"what an agent may do there"`
 	Pass  []string `flag:"pass" help:"a request that only reads, as 'POST /api/search'; repeat it for more"`
 
@@ -37,7 +37,11 @@ type setInput struct {
 }
 
 func (in *setInput) Validate() error {
-	in.rule = rules.Rule{Site: string(in.Site), Level: rules.Level(in.Level)}
+	host, err := rules.ParseSite(in.Site)
+	if err != nil {
+		return err
+	}
+	in.rule = rules.Rule{Site: host, Level: rules.Level(in.Level)}
 	if len(in.Pass) > 0 && !in.rule.Level.Gated() {
 		return fault.New(fault.Usage, "--pass means nothing under %s", in.Level).Then("use it with read or ask")
 	}
@@ -45,6 +49,10 @@ func (in *setInput) Validate() error {
 		pass, err := rules.ParsePass(text)
 		if err != nil {
 			return err
+		}
+		path, _, _ := strings.Cut(string(pass), "?")
+		if slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool { return segment != "*" && strings.Contains(segment, "*") }) {
+			return fault.New(fault.Usage, "a * stands for a whole segment of the path, and in %q it is a part of one", pass).Then("name each path in a --pass of its own")
 		}
 		in.rule.Pass = append(in.rule.Pass, pass)
 	}
@@ -69,7 +77,8 @@ func Actions() command.List {
 		engine.Define(command.Action{
 			Name: "rules set", Group: group, Kind: command.Guarded, Verbatim: true,
 			Summary: "Say what an agent may do on a site", Example: "safari rules set bank.example read --pass 'POST /api/search'",
-			Details: "deny: nothing is opened or read. read: writes are stopped. ask: writes are held until `send`. allow: as with no rule.\n" +
+			Details: "deny: nothing is opened or read. read: writes are stopped. ask: writes are held until `send`. allow: nothing is held.\n" +
+				"A site with no rule is ask in Safari and in Chromium with --profile, and otherwise allow.\n" +
 				"It replaces the site's rule, with its passes. The longest matching host wins.",
 		}, set),
 		engine.Define(command.Action{
@@ -80,7 +89,7 @@ func Actions() command.List {
 			Name: "rules approver", Group: group, Kind: command.Guarded, Verbatim: true,
 			Summary: "Say who approves guarded actions on sites under a rule, and changes of the rules", Example: "safari rules approver person",
 		}, setApprover),
-	}, heldActions(), logActions())
+	}, heldActions(), grantActions(), logActions())
 }
 
 func levelOf(rule rules.Rule) string {
@@ -97,7 +106,7 @@ func list(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 		return nil, err
 	}
 	out := reply.New().Set("path", rules.Path(home))
-	all, err := c.Rules()
+	all, err := c.Judge.Rules()
 	if err != nil {
 		return out, err
 	}
@@ -109,30 +118,23 @@ func list(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 	}
 	byDefault := all.ForHost("")
 	out.Set("default", byDefault.Level).Set("approver", all.Approver).Say("approver: %s", all.Approver).Say("default: %s", levelOf(byDefault))
+	grants := c.Judge.Grants()
+	out.Set("grants", grants)
+	for _, grant := range grants {
+		out.Say("grant: %s", grantLine(grant))
+	}
 	return reply.List(out, "sites", all.Sites(), func(rule rules.Rule) string { return rule.Site + ": " + levelOf(rule) }), nil
-}
-
-// edit changes the data folder's file once that is approved, and returns the rules that then hold.
-func edit(c *engine.Call, site, change string, write func(ctx context.Context, folder string) error) (*rules.Rules, error) {
-	if err := c.ApproveRuleChange(site, change); err != nil {
-		return nil, err
-	}
-	folders, err := config.RuleFolders()
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := c.Within(page.LoadWait)
-	defer cancel()
-	if err := write(ctx, folders[0]); err != nil {
-		return nil, err
-	}
-	return rules.Load(folders...)
 }
 
 const stricterElsewhere = "the rules in the default data folder are stricter, and hold whatever SAFARI_HOME says"
 
 func set(c *engine.Call, in *setInput) (*reply.Reply, error) {
-	all, err := edit(c, in.rule.Site, levelOf(in.rule), func(ctx context.Context, folder string) error { return rules.Set(ctx, folder, in.rule) })
+	if before, err := c.Judge.Rules(); err == nil {
+		if err := rules.CheckPath(in.Site, in.rule, before.ForHost(in.rule.Site)); err != nil {
+			return nil, err
+		}
+	}
+	all, err := c.Judge.ChangeRules(in.rule.Site, levelOf(in.rule), func(ctx context.Context, folder string) error { return rules.Set(ctx, folder, in.rule) })
 	if err != nil {
 		return nil, err
 	}
@@ -140,12 +142,19 @@ func set(c *engine.Call, in *setInput) (*reply.Reply, error) {
 	if levelOf(holds) != levelOf(in.rule) {
 		c.Warn(stricterElsewhere)
 	}
-	return reply.New().Set("site", in.Site).Set("level", holds.Level).Say("%s: %s", in.Site, levelOf(holds)), nil
+	out := reply.New().Set("site", in.rule.Site).Set("level", holds.Level).Say("%s: %s", in.rule.Site, levelOf(holds))
+	if whole := rules.WholeSiteOf(in.rule.Site); whole != "" && all.ForHost(whole).Site == in.rule.Site {
+		out.Say("it covers all of %s", whole)
+	}
+	if regexp.MustCompile(`:\d+(/|$)`).MatchString(in.Site) {
+		out.Say("it covers every port of the host")
+	}
+	return out, nil
 }
 
 func remove(c *engine.Call, in *removeInput) (*reply.Reply, error) {
 	site := string(in.Site)
-	all, err := edit(c, site, "no rule", func(ctx context.Context, folder string) error { return rules.Remove(ctx, folder, site) })
+	all, err := c.Judge.ChangeRules(site, "no rule of its own", func(ctx context.Context, folder string) error { return rules.Remove(ctx, folder, site) })
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +164,7 @@ func remove(c *engine.Call, in *removeInput) (*reply.Reply, error) {
 
 func setApprover(c *engine.Call, in *approverInput) (*reply.Reply, error) {
 	approver := rules.Approver(in.Approver)
-	all, err := edit(c, "every site", in.Approver, func(ctx context.Context, folder string) error { return rules.SetApprover(ctx, folder, approver) })
+	all, err := c.Judge.ChangeRules("every site", in.Approver, func(ctx context.Context, folder string) error { return rules.SetApprover(ctx, folder, approver) })
 	if err != nil {
 		return nil, err
 	}

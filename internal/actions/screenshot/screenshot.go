@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"safari/internal/command"
 	"safari/internal/engine"
@@ -15,9 +14,8 @@ import (
 	"safari/internal/reply"
 	"safari/internal/safepath"
 	"safari/internal/store"
+	"safari/internal/timing"
 )
-
-const scrollBackWait = 2 * time.Second
 
 type screenshotInput struct {
 	Path           string      `arg:"path" help:"the PNG file to write"`
@@ -39,9 +37,9 @@ func Actions() command.List {
 	return command.List{
 		engine.Define(command.Action{
 			Name: "screenshot", Group: "Mac", Kind: command.Changes, Needs: command.ATab, AnyTab: true, WholePage: true,
-			Operations: []string{"capture.plan", "capture.scroll", "capture.drawn"},
-			Summary:    "Save a picture of the page", Example: "safari screenshot page.png --annotate",
-			Details: "Safari shows the tab for a moment, then the user's again. Sensitive fields are painted over; nothing else is.",
+			Summary: "Save a picture of the page", Example: "safari screenshot page.png --annotate",
+			Details: "Safari shows the tab for a moment, then the user's again. " +
+				"Sensitive fields, secrets in text, and other origins' payment and sign-in frames are painted over.",
 		}, screenshot),
 	}
 }
@@ -72,7 +70,7 @@ func screenshot(c *engine.Call, in *screenshotInput) (*reply.Reply, error) {
 	}
 	data, size, err := shot.PNG()
 	if err == nil {
-		store.Sweep(path)
+		store.RemoveLeftovers(path)
 		err = store.Write(path, data)
 	}
 	if err != nil {
@@ -95,15 +93,15 @@ func capture(c *engine.Call, in *screenshotInput) (_ *picture.Picture, plan page
 		return nil, plan, err
 	}
 	defer restore()
-	if plan, err = c.Tab.PlanCapture(c.Ctx, in.Target, in.Annotate); err != nil {
+	if plan, err = c.Tab.Page.PlanCapture(c.Ctx, in.Target, in.Annotate); err != nil {
 		return nil, plan, err
 	}
 	shown := plan.Shown
 	defer func() {
 		if at := (page.Point{X: shown.X, Y: shown.Y}); at != plan.Scrolled {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Ctx), scrollBackWait)
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Ctx), timing.ScrollBack)
 			defer cancel()
-			if _, _, err := c.Tab.ScrollForCapture(ctx, plan.Scrolled); err != nil {
+			if _, _, err := c.Tab.Page.ScrollForCapture(ctx, plan.Scrolled); err != nil {
 				c.Warn("the page was not scrolled back: %v", err)
 			}
 		}
@@ -125,7 +123,7 @@ func capture(c *engine.Call, in *screenshotInput) (_ *picture.Picture, plan page
 		if top < shown.Y || min(bottom, top+shown.Height) > shown.Y+shown.Height+1 {
 			to.Y = top
 		}
-		at, secrets, err := c.Tab.ScrollForCapture(c.Ctx, to)
+		at, secrets, err := c.Tab.Page.ScrollForCapture(c.Ctx, to)
 		if err != nil {
 			return nil, plan, err
 		}

@@ -5,46 +5,46 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"safari/internal/approval"
 	"safari/internal/command"
-	"safari/internal/config"
 	"safari/internal/engine"
 	"safari/internal/fault"
+	"safari/internal/host"
 	"safari/internal/reply"
 )
 
-// Actions lists the one action. guardedTools names the guarded tools that MCP makes of a list.
-func Actions(guardedTools func(command.List) []string) command.List {
+// Actions lists the one action. toolNames names the tools that MCP makes of a list.
+func Actions(toolNames func(command.List) (ordinary, guarded []string)) command.List {
 	return command.List{
 		engine.Define(command.Action{
 			Name: "setup", Group: "agents", Kind: command.Guarded, Needs: command.ABrowser, Verbatim: true,
-			Summary: "Set up permissions, the skill, approval rules and a first site rule", Example: "safari setup",
-			Details: "It is for a person at a terminal, asks before each change, and can be run again.\n" +
-				"Without a terminal it only prints the steps.",
+			Summary: "Set up permissions, the skill and approval rules for each agent host", Example: "safari setup",
+			Details: "It prepares those of Claude Code, Codex and Gemini CLI that are installed, and prints the configuration for MCP hosts.\n" +
+				"It is for a person at a terminal, asks before each change, and can be run again. Without a terminal it only prints the steps.",
 		}, func(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-			return run(c, approval.For(guardedNames(c.Actions()), guardedTools(c.Actions())))
+			ordinary, guarded := toolNames(c.Actions())
+			w := &wizard{terminal: terminalOf(c), call: c, policy: approval.For(c.Actions(), ordinary, guarded), hosts: host.Installed()}
+			if len(w.hosts) == 0 {
+				w.hosts = []host.Host{host.Get(host.Claude)}
+			}
+			if w.terminal == nil {
+				return w.describe(), nil
+			}
+			return w.run()
 		}),
 	}
-}
-
-func guardedNames(actions command.List) (names []string) {
-	for _, a := range actions {
-		if a.Kind == command.Guarded {
-			names = append(names, a.Name)
-		}
-	}
-	return names
 }
 
 // wizard is one run.
 type wizard struct {
 	*terminal
-	call      *engine.Call
-	approvals approval.Rules
-	changed   bool
+	call    *engine.Call
+	policy  approval.Policy
+	hosts   []host.Host
+	changed bool
 }
 
 // step is one part of the work.
@@ -62,23 +62,18 @@ type outcome struct {
 	Text   string `json:"text"`
 }
 
-const addServer = "claude mcp add --scope user safari -- safari mcp"
-
 func (w *wizard) steps() []step {
-	return []step{
-		{"permissions", "Permissions", "Run `safari doctor`, and grant what it says is missing.", w.grantPermissions},
-		{"skill", "The skill", "Run `safari skill install`.", w.installSkill},
-		{"approvals", "Approval rules", fmt.Sprintf("Merge these into %s. Those for MCP are for a server added with `%s`.\n%s",
-			settingsPath(), addServer, w.approvals), w.mergeApprovals},
-		{"rule", "A first site rule", "Run `safari rules set default ask`, or name one site in place of default.", w.setFirstRule},
-	}
+	return slices.Concat(
+		[]step{{"permissions", "Permissions", "Run `safari doctor`, and grant what it says is missing.", w.grantPermissions}},
+		w.pathSteps(),
+		[]step{w.skillStep(), w.approvalsStep()},
+		w.sandboxSteps(),
+		[]step{w.ruleStep(), w.mcpStep()},
+	)
 }
 
-func run(c *engine.Call, approvals approval.Rules) (*reply.Reply, error) {
-	w := &wizard{terminal: terminalOf(c), call: c, approvals: approvals}
-	if w.terminal == nil {
-		return w.describe(), nil
-	}
+func (w *wizard) run() (*reply.Reply, error) {
+	w.say("This prepares %s. Run it again if you install another host, and after an upgrade.", names(w.hosts))
 	var outcomes []outcome
 	var failure error
 	steps := w.steps()
@@ -119,6 +114,3 @@ func (w *wizard) describe() *reply.Reply {
 	}
 	return out.Set("steps", outcomes)
 }
-
-// settingsPath is Claude Code's settings file for all of a user's projects.
-func settingsPath() string { return filepath.Join(config.ClaudeFolder(), "settings.json") }

@@ -58,20 +58,20 @@ func (in *doForgetInput) Needs() command.Need { return tabUnless(in.Host) }
 func doActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "do", Group: "memory", Kind: command.Changes, Needs: command.ATab, Operations: []string{"document", "recognise"},
+			Name: "do", Group: "memory", Kind: command.Changes, Needs: command.ATab,
 			Summary: "Act on a remembered element, without a snapshot", Example: `safari do --verb click --intent "new ticket"`,
 			Details: "It acts only on an element that agrees with the record, and says when it had to rescue the selector.",
 		}, doIntent),
 		engine.Define(command.Action{
-			Name: "do record", Group: "memory", Kind: command.Changes, Needs: command.ATab, WholePage: true, Operations: []string{"remember"},
+			Name: "do record", Group: "memory", Kind: command.Changes, Needs: command.ATab, WholePage: true,
 			Summary: "Remember an element for this kind of page", Example: `safari do record --intent "new ticket" --selector @e3`,
 		}, recordIntent),
 		engine.Define(command.Action{
-			Name: "do list", Group: "memory", Needs: command.ASession, Verbatim: true, Operations: []string{"document"},
+			Name: "do list", Group: "memory", Needs: command.ASession, Verbatim: true,
 			Summary: "List a site's remembered elements", Example: "safari do list",
 		}, listIntents),
 		engine.Define(command.Action{
-			Name: "do forget", Group: "memory", Kind: command.Changes, Needs: command.ASession, Operations: []string{"document"},
+			Name: "do forget", Group: "memory", Kind: command.Changes, Needs: command.ASession,
 			Summary: "Remove a remembered element", Example: `safari do forget --intent "new ticket"`,
 		}, forgetIntent),
 	}
@@ -82,11 +82,11 @@ func recordIntent(c *engine.Call, in *doRecordInput) (*reply.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.Tab.Remember(c.Ctx, in.Selector.Target)
+	found, err := c.Tab.Page.Remember(c.Ctx, in.Selector.Target)
 	if err != nil {
 		return nil, err
 	}
-	at, err := locationOf(c.Tab.URL)
+	at, err := locationOf(c.Tab.Page.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -121,12 +121,12 @@ func recognise(c *engine.Call, entry memory.Entry, at location, threshold float6
 	if err != nil {
 		return found, fault.From(err).Then("run `safari do record` again")
 	}
-	defer c.Tab.Pin(string(at.origin))()
+	defer c.Tab.Page.Pin(string(at.origin))()
 	record := page.Record{Target: target, Anchors: entry.Anchors, Path: at.path, Threshold: threshold}
-	if found, err = c.Tab.Recognise(c.Ctx, record); !fault.Is(err, fault.NotFound) {
+	if found, err = c.Tab.Page.Recognise(c.Ctx, record); !fault.Is(err, fault.NotFound) {
 		return found, err
 	}
-	if found, err = c.Tab.Rescue(c.Ctx, record); err != nil || found.Selector != "" {
+	if found, err = c.Tab.Page.Rescue(c.Ctx, record); err != nil || found.Selector != "" {
 		c.Event.Rescued = new(bool)
 	}
 	if found.Selector != "" && !isDurable(found.Selector) {
@@ -217,7 +217,7 @@ func listIntents(c *engine.Call, in *hostInput) (*reply.Reply, error) {
 }
 
 func forgetIntent(c *engine.Call, in *doForgetInput) (*reply.Reply, error) {
-	folder, app, err := siteMemory(c, in.Host)
+	folder, app, err := siteFolder(c, in.Host)
 	if err != nil {
 		return nil, err
 	}

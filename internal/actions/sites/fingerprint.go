@@ -12,13 +12,11 @@ import (
 	"safari/internal/memory"
 	"safari/internal/memory/site"
 	"safari/internal/reply"
+	"safari/internal/timing"
 )
 
-const (
-	redrawPause = 100 * time.Millisecond
-	// maxDriftLines keeps the text form short; --json has every signal.
-	maxDriftLines = 20
-)
+// maxDriftLines keeps the text form short; --json has every signal.
+const maxDriftLines = 20
 
 type fingerprintInput struct {
 	Route site.Pattern `arg:"route" help:"the page's path or pattern, such as /tickets/:id"`
@@ -28,11 +26,11 @@ type fingerprintInput struct {
 func fingerprintActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "map capture", Group: "memory", Kind: command.Changes, Needs: command.ATab, WholePage: true, Operations: []string{"structure"},
+			Name: "map capture", Group: "memory", Kind: command.Changes, Needs: command.ATab, WholePage: true,
 			Summary: "Store the open page's structure as its route's fingerprint", Example: "safari map capture /tickets/:id",
 		}, captureFingerprint),
 		engine.Define(command.Action{
-			Name: "map check", Group: "memory", Needs: command.ATab, WholePage: true, Operations: []string{"structure"},
+			Name: "map check", Group: "memory", Needs: command.ATab, WholePage: true,
 			Summary: "Compare the open page's structure with its route's fingerprint", Example: "safari map check /tickets/:id",
 		}, checkFingerprint),
 	}
@@ -47,11 +45,11 @@ func namesSignIn(address string) bool {
 
 // takeFingerprint reads the page, which must be the route's and no sign-in in its place.
 func takeFingerprint(c *engine.Call, host site.Host, route site.Pattern) (memory.Fingerprint, site.Host, error) {
-	found, err := c.Tab.Structure(c.Ctx)
+	found, err := c.Tab.Page.Structure(c.Ctx)
 	if err != nil {
 		return memory.Fingerprint{}, "", err
 	}
-	at, err := locationOf(c.Tab.URL)
+	at, err := locationOf(c.Tab.Page.URL)
 	elsewhere := !route.Matches(at.path) || host != "" && host != at.host
 	switch {
 	case err != nil:
@@ -112,7 +110,7 @@ func routeOf(fingerprint memory.Fingerprint) site.Pattern { return fingerprint.R
 // compareStructure waits for a page that only lacks parts, as it may still be
 // drawing them.
 func compareStructure(c *engine.Call, host site.Host, old memory.Fingerprint) (*reply.Reply, error) {
-	for deadline := time.Now().Add(c.Timeout); ; time.Sleep(redrawPause) {
+	for deadline := time.Now().Add(c.Timeout); ; time.Sleep(timing.LongestPause) {
 		now, _, err := takeFingerprint(c, host, old.Route)
 		if err != nil {
 			return nil, err

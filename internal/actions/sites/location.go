@@ -26,8 +26,17 @@ func tabUnless(app site.App) command.Need {
 	return command.ASession
 }
 
-// siteMemory returns the data folder, and the given host or else the tab's.
+// siteMemory is siteFolder for an action that shows what is remembered. That quotes the site's pages, so a denied site's is refused.
 func siteMemory(c *engine.Call, given site.App) (memory.Folder, site.App, error) {
+	folder, app, err := siteFolder(c, given)
+	if err == nil && given.Host != "" {
+		err = c.Judge.CheckSite("http://" + string(given.Host))
+	}
+	return folder, app, err
+}
+
+// siteFolder returns the data folder, and the given host or else the tab's.
+func siteFolder(c *engine.Call, given site.App) (memory.Folder, site.App, error) {
 	folder, err := c.Memory()
 	if err != nil || given.Host != "" {
 		return folder, given, err
@@ -68,8 +77,8 @@ func locate(c *engine.Call) (location, error) {
 			return location{}, fault.From(err).With(fault.None)
 		}
 	}
-	if _, _, err := c.Tab.Describe(c.Ctx); err != nil {
+	if _, _, err := c.Tab.Page.Describe(c.Ctx); err != nil {
 		return location{}, err
 	}
-	return locationOf(c.Tab.URL)
+	return locationOf(c.Tab.Page.URL)
 }

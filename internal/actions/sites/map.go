@@ -39,7 +39,15 @@ const profileFormat = `A profile looks like this:
   ## Gotchas
   - The list renders late. [hypothesis]
 
-Steps: navigate, type, select, click, submit, wait, wait-url, extract, return.`
+Steps: navigate, type, select, click, submit, wait, wait-url, extract, return. With version: 2 also check, uncheck,
+hover, dblclick, focus, append, upload, wait-text, and these:
+
+    - press: search-box <- "Enter"
+    - download: statement-link -> {file}
+    - submit: export-button -> {file}
+    - table: orders <- "text=Next" -> {file}
+    - pdf: page -> {file}
+    - expect: write`
 
 type saveProfileInput struct {
 	Host site.App `arg:"host" help:"a host or URL; a port limits it to that port"`
@@ -53,7 +61,6 @@ type selectorInput struct {
 }
 
 func mapActions() command.List {
-	where := []string{"document"}
 	return command.List{
 		engine.Define(command.Action{
 			Name: "map list", Group: "memory", Verbatim: true,
@@ -64,19 +71,19 @@ func mapActions() command.List {
 			Summary: "List the profiles, and write their frontmatter to sites/index.json", Example: "safari map index --json",
 		}, listProfiles),
 		engine.Define(command.Action{
-			Name: "map show", Group: "memory", Needs: command.ASession, Verbatim: true, Operations: where,
+			Name: "map show", Group: "memory", Needs: command.ASession, Verbatim: true,
 			Summary: "Print a site's profile", Example: "safari map show tickets.example",
 		}, showProfile),
 		engine.Define(command.Action{
-			Name: "map path", Group: "memory", Needs: command.ASession, Verbatim: true, Operations: where,
+			Name: "map path", Group: "memory", Needs: command.ASession, Verbatim: true,
 			Summary: "Print where a site's profile is, or would be", Example: "safari map path tickets.example",
 		}, showProfilePath),
 		engine.Define(command.Action{
-			Name: "map validate", Group: "memory", Needs: command.ASession, Verbatim: true, Operations: where,
+			Name: "map validate", Group: "memory", Needs: command.ASession, Verbatim: true,
 			Summary: "Check a site's profile, and list its recipes", Example: "safari map validate tickets.example",
 		}, validateProfile),
 		engine.Define(command.Action{
-			Name: "map draft", Group: "memory", Needs: command.ATab, WholePage: true, Operations: []string{"draft"},
+			Name: "map draft", Group: "memory", Needs: command.ATab, WholePage: true,
 			Summary: "Propose a profile from the open page, without saving it", Example: "safari map draft",
 		}, draftProfile),
 		engine.Define(command.Action{
@@ -127,7 +134,7 @@ func showProfile(c *engine.Call, in *hostInput) (*reply.Reply, error) {
 }
 
 func showProfilePath(c *engine.Call, in *hostInput) (*reply.Reply, error) {
-	folder, app, err := siteMemory(c, in.Host)
+	folder, app, err := siteFolder(c, in.Host)
 	if err != nil {
 		return nil, err
 	}
@@ -154,11 +161,11 @@ func validateProfile(c *engine.Call, in *hostInput) (*reply.Reply, error) {
 }
 
 func draftProfile(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
-	found, err := c.Tab.Draft(c.Ctx, maxDraftLocators)
+	found, err := c.Tab.Page.Draft(c.Ctx, maxDraftLocators)
 	if err != nil {
 		return nil, err
 	}
-	at, err := locationOf(c.Tab.URL)
+	at, err := locationOf(c.Tab.Page.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -200,9 +207,6 @@ func saveProfile(c *engine.Call, in *saveProfileInput) (*reply.Reply, error) {
 	previous, err := folder.SaveProfile(c.Ctx, in.Host, text)
 	if err != nil {
 		return nil, err
-	}
-	if app := folder.FirstProfileApp(in.Host.Host); in.Host.Port == site.AnyPort && app.HasOwnPort() {
-		c.Warn("this is the profile of %s, and no other port uses it; for another, run `safari map save %s:PORT`", app, app.Host)
 	}
 	path := folder.ProfilePath(in.Host)
 	out := reply.New().Set("host", in.Host.Host).Set("path", path).Set("profile_bytes", len(text)).Say("saved %s", path)

@@ -2,6 +2,7 @@ package sites
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"safari/internal/command"
@@ -30,6 +31,9 @@ type recipeRun struct {
 	value        *string
 	effect       fault.Effect
 	drift        *reply.Reply
+	force        bool
+	rows         [][]string // of the last table step without a file
+	outcome
 }
 
 type stepReport struct {
@@ -42,6 +46,7 @@ type stepReport struct {
 
 func (r *recipeRun) reply(reports []stepReport) *reply.Reply {
 	out := cmp.Or(r.drift, reply.New()).Effect(r.effect).Set("steps", reports)
+	r.addFiles(out)
 	if r.cut {
 		out.Cut("an extracted text is longer than --max-bytes")
 	}
@@ -49,26 +54,61 @@ func (r *recipeRun) reply(reports []stepReport) *reply.Reply {
 		out.Set("extracted", r.extracted)
 	}
 	for _, report := range reports {
-		if text, ok := r.extracted[report.Locator]; ok && report.Action == profile.Extract && text != *r.value {
+		if text, ok := r.extracted[report.Locator]; ok && report.Action == profile.Extract && r.value != nil && text != *r.value {
 			out.Say("%s: %s", report.Locator, text)
 		}
 	}
 	return out
 }
 
+// follow takes a plan's steps, up to the first that fails. With tell, it reports each as it goes.
+func (r *recipeRun) follow(plan profile.Plan, tell bool) (reports []stepReport, err error) {
+	r.held, r.extracted, r.value, r.rows, r.mayHaveSent = map[string]string{}, map[string]string{}, nil, nil, false
+	for i, step := range plan.Steps {
+		report := stepReport{Line: step.Line, Action: step.Action, Locator: step.Locator}
+		name := fmt.Sprintf("step %d of %d (%s, line %d)", i+1, len(plan.Steps), strings.TrimSpace(step.Action+" "+step.Locator), step.Line)
+		changes, err := r.take(step)
+		r.begun = true
+		if report.OK = err == nil; tell && len(r.held) == 0 { // a page may echo what was held
+			report.Changes = changes
+		}
+		if reports = append(reports, report); err != nil {
+			return reports, r.stopped(name, step, err)
+		}
+		if tell {
+			_, _ = fmt.Fprintln(r.Stderr(), reply.Printable(redact.Text(strings.TrimSpace(name+": ok\n"+report.Changes))))
+		}
+	}
+	return reports, nil
+}
+
 func (r *recipeRun) stopped(name string, step profile.Step, err error) error {
+	if fault.Is(err, fault.NotFound, fault.Hidden, fault.Covered, fault.Timeout, fault.Assertion) {
+		err = cmp.Or(r.checkSignIn(true), err)
+	}
 	failure := *fault.From(err)
 	failure.Message = name + ": " + failure.Message
 	switch {
+	case failure.Code == fault.AuthWall:
+		failure.Next = "have the user sign in, with `safari handoff 'Please sign in'`"
 	case failure.Code == fault.Guarded && step.Action == profile.Click:
 		failure.Next = "if the recipe is meant to submit, ask the user to make this a submit step"
 	case fault.Is(err, fault.NotFound, fault.Ambiguous) && step.Locator != "":
 		failure.Next = "check the arguments; if they are right the site has drifted, so look at the page and propose a new locator"
 	}
-	if r.effect != fault.None {
-		failure.Next += "; what the recipe did so far is not undone"
-	}
 	return &failure
+}
+
+// checkSignIn stops at a sign-in. A page that only has a password field counts if something is amiss already.
+func (r *recipeRun) checkSignIn(isAmiss bool) error {
+	if r.Tab == nil {
+		return nil
+	}
+	found, err := r.Tab.Page.SignIn(r.Ctx)
+	if at, _ := locationOf(r.Tab.Page.URL); err == nil && (found.Certain || isAmiss && (found.Possible || namesSignIn(at.path))) {
+		return fault.New(fault.AuthWall, "the tab shows a sign-in at %s%s", at.origin, at.path)
+	}
+	return nil
 }
 
 // take runs one step, and returns what it changed on the page.
@@ -76,6 +116,8 @@ func (r *recipeRun) take(step profile.Step) (changes string, err error) {
 	switch step.Action {
 	case profile.Navigate:
 		return "", r.navigate(step.Target)
+	case profile.Expect:
+		return "", r.expectWrite()
 	case profile.WaitURL: // the way there may lead through another host
 		if _, err := r.send("", []string{"wait", "--url=" + step.Target}); err != nil {
 			return "", err
@@ -90,21 +132,66 @@ func (r *recipeRun) take(step profile.Step) (changes string, err error) {
 	if err != nil {
 		return "", err
 	}
-	words, args := []string{step.Action}, []string{step.Target}
-	switch step.Action {
-	case profile.Extract, profile.Return:
+	if step.Action == profile.Extract || step.Action == profile.Return {
 		return "", r.read(step, at)
-	case profile.Type:
-		words = []string{"fill"} // so that a second run does not append to the first
-		fallthrough
-	case profile.Select:
-		if args = append(args, r.held[step.From]); step.Value != nil {
-			args[1] = *step.Value
+	}
+	words, args := r.commandFor(step, at)
+	from := page.Departure{Document: r.Tab.State.Document, URL: r.Tab.Page.URL, Moves: page.AnyMoves}
+	isChecked := profile.MaySend(step.Action) && step.File == "" && (r.hasNext || step.Action == profile.Submit)
+	var complaints []string
+	if isChecked {
+		complaints, _ = r.Tab.Page.Complaints(r.Ctx, page.Target{}) // the step will meet the same failure
+	}
+	r.writes = nil
+	result, _ := r.send(at.origin, words, args...)
+	result.Field("changes", &changes)
+	if step.Action == profile.Table && step.File == "" {
+		result.Field("rows", &r.rows)
+	}
+	if err = r.verify(step, result, from); err == nil && isChecked {
+		err = r.checkComplaints(step, complaints)
+	}
+	return changes, err
+}
+
+// commandFor writes a step as the action that it stands for.
+func (r *recipeRun) commandFor(step profile.Step, at location) (words, args []string) {
+	words, args = []string{step.Action}, []string{step.Target}
+	value := *cmp.Or(step.Value, new(r.held[step.From]))
+	flag := func(name, value string, isGiven bool) {
+		if isGiven {
+			words = append(words, "--"+name+"="+value)
 		}
 	}
-	result, err := r.send(at.origin, words, args...)
-	result.Field("changes", &changes)
-	return changes, err
+	switch step.Action {
+	case profile.Type: // so that a second run does not append to the first
+		words, args = []string{"fill"}, append(args, value)
+	case profile.Append:
+		words, args = []string{"type"}, append(args, value)
+	case profile.Select, profile.Upload:
+		args = append(args, value)
+	case profile.Press:
+		args = []string{value}
+		flag("target", step.Target, step.Locator != "")
+	case profile.WaitText:
+		words, args = []string{"wait", "--text=" + step.Target}, nil
+	case profile.Download:
+		if args = append(args, step.File); step.Locator == "" && strings.HasPrefix(step.Target, "/") {
+			args[0] = string(at.origin) + step.Target
+		}
+	case profile.Submit:
+		flag("download", step.File, step.File != "")
+	case profile.PDF:
+		args = []string{step.File}
+		flag("target", step.Target, step.Locator != "")
+	case profile.Table:
+		flag("next", value, step.Value != nil)
+		flag("all", "true", step.Value == nil)
+		flag("out", step.File, step.File != "")
+		flag("max-bytes", "0", true) // the run's own reply is cut
+	}
+	flag("force", "true", r.force && step.File != "")
+	return words, args
 }
 
 func (r *recipeRun) send(origin command.Origin, words []string, args ...string) (*reply.Result, error) {
@@ -112,6 +199,7 @@ func (r *recipeRun) send(origin command.Origin, words []string, args ...string) 
 	if result.Effect != fault.None {
 		r.effect = result.Effect
 	}
+	r.note(result)
 	if result.Err != nil {
 		return result, result.Err
 	}
@@ -181,17 +269,20 @@ func (r *recipeRun) navigate(address string) error {
 	}
 	if err == nil {
 		r.checked, r.begun = "", true
-		_, err = r.onHost()
+		at, err = r.onHost()
+	}
+	if to, _ := locationOf(string(checked)); err == nil {
+		err = r.checkSignIn(at.path != to.path)
 	}
 	return err
 }
 
 func (r *recipeRun) read(step profile.Step, at location) error {
-	defer r.Tab.Pin(string(at.origin))()
+	defer r.Tab.Page.Pin(string(at.origin))()
 	var text string
 	if step.Locator == "" {
-		document, _, err := r.Tab.Describe(r.Ctx)
-		if text = r.Tab.URL; step.Target == "title" {
+		document, _, err := r.Tab.Page.Describe(r.Ctx)
+		if text = r.Tab.Page.URL; step.Target == "title" {
 			text = document.Title
 		}
 		r.value = &text
@@ -199,7 +290,7 @@ func (r *recipeRun) read(step profile.Step, at location) error {
 	}
 	target, err := page.ParseTarget(step.Target)
 	if err == nil {
-		text, err = r.Tab.Text(r.Ctx, target)
+		text, err = r.Tab.Page.Text(r.Ctx, target)
 	}
 	switch {
 	case err != nil:

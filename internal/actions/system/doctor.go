@@ -3,6 +3,7 @@ package system
 import (
 	"fmt"
 
+	"safari/internal/approval"
 	"safari/internal/browser"
 	"safari/internal/command"
 	"safari/internal/config"
@@ -23,7 +24,7 @@ func doctorActions() command.List {
 			Details: "It opens and closes tabs of its own on local pages. The report holds no personal data.",
 		}, selfTest),
 		engine.Define(command.Action{
-			Name: "windows", Group: "Mac", Needs: command.ASession, Operations: []string{"document"},
+			Name: "windows", Group: "Mac", Needs: command.ASession,
 			Summary: "List Safari's windows, front first, by CoreGraphics id", Example: "safari windows",
 			Details: "These ids are not AppleScript's. Titles need Screen Recording.",
 		}, listWindows),
@@ -41,12 +42,27 @@ func checkLine(check browser.Check) string {
 func doctor(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 	checks := c.Browser.Doctor()
 	out := reply.List(reply.New().Set("browser", c.Options.Browser), "checks", checks, checkLine)
+	describeProtection(c, out)
 	for _, check := range checks {
 		if check.Blocks != "" {
 			return out, fault.New(check.Blocks, "page actions cannot work: %s", check.Seen).Then("%s", check.Next)
 		}
 	}
 	return out, nil
+}
+
+// describeProtection says what stands between an agent and a write.
+func describeProtection(c *engine.Call, out *reply.Reply) {
+	if all, err := c.Judge.Rules(); err != nil {
+		c.Warn("%v", err)
+	} else {
+		level := all.ForHost("").Level
+		out.Set("default", level).Say("a site with no rule of its own is under %s; `safari rules` lists the rest", level)
+	}
+	for _, rule := range approval.For(c.Actions(), nil, nil).BroadRules() {
+		c.Warn("the rule %s in %s lets Claude Code run guarded actions unasked; ask the user to run `safari setup`, which allows the ordinary ones by name",
+			rule, approval.SettingsPath())
+	}
 }
 
 func selfTest(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {

@@ -30,7 +30,7 @@ func needsView(c *engine.Call, address command.Address) bool {
 // offerProfile adds to the reply the profile of the host that the tab arrived
 // at or, behind a sign-in elsewhere, was sent to. A session gets each once.
 func offerProfile(c *engine.Call, out *reply.Reply, asked command.Address) {
-	for _, address := range slices.Compact([]string{c.Tab.URL, string(asked)}) {
+	for _, address := range slices.Compact([]string{c.Tab.Page.URL, string(asked)}) {
 		app, err := site.ParseApp(address)
 		if err != nil || slices.Contains(c.Session.Visited, app.String()) {
 			continue

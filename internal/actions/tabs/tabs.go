@@ -7,6 +7,7 @@ import (
 	"safari/internal/engine"
 	"safari/internal/fault"
 	"safari/internal/reply"
+	"safari/internal/session"
 )
 
 type tabInput struct {
@@ -23,11 +24,11 @@ func (in *closeInput) TabID() string { return in.ID }
 func tabsActions() command.List {
 	return command.List{
 		engine.Define(command.Action{
-			Name: "tabs", Aliases: []string{"tab list", "tab-list"}, Group: "tabs", Needs: command.ASession, Operations: []string{"document"},
+			Name: "tabs", Aliases: []string{"tab list", "tab-list"}, Group: "tabs", Needs: command.ASession,
 			Summary: "List the open tabs; * marks the session's", Example: "safari tabs",
 		}, listTabs),
 		engine.Define(command.Action{
-			Name: "tab use", Group: "tabs", Kind: command.Changes, Needs: command.ATab, AnyTab: true, Operations: []string{"document"},
+			Name: "tab use", Group: "tabs", Kind: command.Changes, Needs: command.ATab, AnyTab: true,
 			Summary: "Work in another tab, also one that the user opened", Example: "safari tab use front",
 		}, useTab),
 		engine.Define(command.Action{
@@ -75,7 +76,7 @@ func listTabs(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 func useTab(c *engine.Call, _ *tabInput) (*reply.Reply, error) {
 	// The first call binds the tab. One that cannot answer yet can still be
 	// chosen, in order to show it or answer its dialog.
-	document, _, err := c.Tab.Describe(c.Ctx)
+	document, _, err := c.Tab.Page.Describe(c.Ctx)
 	if fault.Is(err, fault.Hidden, fault.DialogOpen) {
 		c.Warn("%v; %s", err, fault.From(err).Next)
 	} else if err != nil {
@@ -84,25 +85,32 @@ func useTab(c *engine.Call, _ *tabInput) (*reply.Reply, error) {
 	if err := c.Tab.Choose(); err != nil {
 		return nil, err
 	}
-	return arrival(c, document).Set("owned", c.Tab.Owned), nil
+	return arrival(c, document).Set("owned", c.Tab.State.Owned), nil
 }
 
 func showTab(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
 	if err := c.Tab.Show(); err != nil {
 		return nil, err
 	}
-	return reply.New().Set("tab", c.Tab.ID).Say("%s is shown", c.Tab.ID), nil
+	return reply.New().Set("tab", c.Tab.State.ID).Say("%s is shown", c.Tab.State.ID), nil
 }
 
 func closeTab(c *engine.Call) (*reply.Reply, error) {
 	if err := c.Tab.Close(); err != nil {
 		return nil, err
 	}
-	return reply.New().Set("tab", c.Tab.ID).Say("closed %s", c.Tab.ID), nil
+	return reply.New().Set("tab", c.Tab.State.ID).Say("closed %s", c.Tab.State.ID), nil
 }
 
 func quit(c *engine.Call, _ *command.NoInput) (*reply.Reply, error) {
+	if len(c.Judge.Revoke("")) > 0 {
+		c.Browser.Retell(func(*session.Tab) bool { return true }) // our own too, for the log of what the grant let out late
+	}
 	closed, err := c.Browser.Quit()
 	c.Session.Visited = nil
+	if folder, failed := c.Memory(); failed == nil && c.Session.Recording {
+		c.Session.Recording = false
+		_, _ = folder.EndRecording(c.Ctx, c.Options.Session, c.Options.Browser) // `recipe draft` still prints it
+	}
 	return reply.New().Set("closed", closed).Say("closed %s", reply.Counted(closed, "tab")), err
 }

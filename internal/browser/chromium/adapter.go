@@ -5,14 +5,11 @@ package chromium
 import (
 	"context"
 	"slices"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// popupTimeout is how long a window that a page asked for may take to appear.
-const popupTimeout = time.Second
 
 // adapter starts its browser at the first Open, and again after it has gone.
 type adapter struct {
@@ -173,7 +170,7 @@ func (a *adapter) Popups(ctx context.Context, opener *browser.Tab, urls []string
 		return nil, err
 	}
 	in := a.instance
-	ctx, cancel := context.WithTimeout(ctx, popupTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timing.Popup)
 	defer cancel()
 	var popups []browser.Tab
 	_ = in.until(ctx, func() bool {

@@ -21,6 +21,15 @@ func (a *adapter) Capture(ctx context.Context, tab *browser.Tab, _ browser.Viewp
 	return picture.Data, nil
 }
 
+func (a *adapter) Resize(ctx context.Context, tab *browser.Tab, size browser.Size) (browser.Size, error) {
+	p, err := a.page(ctx, tab)
+	if err != nil {
+		return browser.Size{}, err
+	}
+	metrics := object{"width": size.Width, "height": size.Height, "deviceScaleFactor": 0, "mobile": false}
+	return size, a.explain(ctx, a.instance.call(ctx, p.session, "Emulation.setDeviceMetricsOverride", metrics, nil), fault.None)
+}
+
 func (a *adapter) Dialog(ctx context.Context, tab *browser.Tab) (browser.Dialog, error) {
 	p, err := a.page(ctx, tab)
 	if err != nil {

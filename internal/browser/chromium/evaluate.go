@@ -7,12 +7,8 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// commitPatience is how long a script waits for a load that its own command
-// started. Chromium runs none between a load's start and its commit, so after
-// this the reply is that of a script that lost its document.
-const commitPatience = 250 * time.Millisecond
 
 func (a *adapter) Evaluate(ctx context.Context, tab *browser.Tab, script browser.Script) (string, error) {
 	p, err := a.page(ctx, tab)
@@ -88,7 +84,7 @@ func (in *instance) await(ctx context.Context, p *page, impatient bool, conditio
 	var outcome error
 	overdue := false
 	if impatient {
-		defer time.AfterFunc(commitPatience, func() { in.update(func() { overdue = true }) }).Stop()
+		defer time.AfterFunc(timing.ChromiumCommit, func() { in.update(func() { overdue = true }) }).Stop()
 	}
 	err := in.until(ctx, func() bool {
 		switch {

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // The bits of Input.dispatchKeyEvent's modifiers.
@@ -39,6 +41,9 @@ func (a *adapter) Input(ctx context.Context, tab *browser.Tab, input browser.Inp
 		return err
 	}
 	for i, c := range commands {
+		if input.Kind == browser.Click && i == len(commands)-1 {
+			time.Sleep(timing.ButtonHeld)
+		}
 		// Once a key or button is down it may start a load, and then its
 		// release has no document to go to.
 		if i > 0 && i == len(commands)-1 && a.instance.state(p).leaving {

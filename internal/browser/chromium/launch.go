@@ -8,16 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
 	"safari/internal/inbox"
 	"safari/internal/process"
+	"safari/internal/timing"
 )
-
-// saveTimeout is how long a browser gets to write its persistent profile.
-const saveTimeout = 4 * time.Second
 
 // nowhere is for the services that no switch turns off. Port 1 is one that
 // Chromium refuses before it looks up the name.
@@ -139,7 +136,7 @@ func (in *instance) start(group *process.Group, command *exec.Cmd) error {
 
 // save lets the browser exit by itself, which is when it writes its cookies.
 func (in *instance) save(ctx context.Context, group *process.Group) {
-	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timing.SaveProfile)
 	defer cancel()
 	in.send("", "Browser.close", nil, nil)
 	select {

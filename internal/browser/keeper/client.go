@@ -13,11 +13,8 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// replyGrace is how long past a deadline we wait for the keeper's own account,
-// which knows the cause and the effect.
-const replyGrace = 250 * time.Millisecond
 
 // These two mean that the request did not run.
 var (
@@ -38,6 +35,7 @@ var _ interface {
 	browser.Adapter
 	browser.Quitter
 	browser.Capturer
+	browser.Sizer
 	browser.Inputter
 	browser.DialogHandler
 	browser.Downloader
@@ -93,7 +91,7 @@ func (c *client) exchange(ctx context.Context, op operation, target *browser.Tab
 	defer func() { _ = connection.Close() }()
 	if deadline, ok := ctx.Deadline(); ok {
 		head.Timeout = max(1, int64(time.Until(deadline)))
-		_ = connection.SetDeadline(deadline.Add(replyGrace))
+		_ = connection.SetDeadline(deadline.Add(timing.KeeperAccount))
 	}
 	defer context.AfterFunc(ctx, func() {
 		if errors.Is(ctx.Err(), context.Canceled) {
@@ -198,6 +196,10 @@ func (c *client) Close(ctx context.Context, target *browser.Tab) error {
 
 func (c *client) Capture(ctx context.Context, target *browser.Tab, viewport browser.Viewport) ([]byte, error) {
 	return c.onTab(ctx, opCapture, target, viewport)
+}
+
+func (c *client) Resize(ctx context.Context, target *browser.Tab, size browser.Size) (browser.Size, error) {
+	return decode[browser.Size](c.onTab(ctx, opResize, target, size))
 }
 
 func (c *client) Input(ctx context.Context, target *browser.Tab, input browser.Input) error {

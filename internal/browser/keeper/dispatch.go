@@ -47,11 +47,14 @@ func dispatch(ctx context.Context, adapter browser.Adapter, head *request, parts
 
 func dispatchCapability(ctx context.Context, adapter browser.Adapter, head *request, target *browser.Tab) ([]byte, error) {
 	capturer, captures := adapter.(browser.Capturer)
+	sizer, resizes := adapter.(browser.Sizer)
 	inputter, inputs := adapter.(browser.Inputter)
 	dialogs, handlesDialogs := adapter.(browser.DialogHandler)
 	switch op := head.Operation; {
 	case op == opCapture && captures:
 		return with(head, func(viewport browser.Viewport) ([]byte, error) { return capturer.Capture(ctx, target, viewport) })
+	case op == opResize && resizes:
+		return with(head, func(size browser.Size) ([]byte, error) { return encode(sizer.Resize(ctx, target, size)) })
 	case op == opInput && inputs:
 		return with(head, func(input browser.Input) ([]byte, error) { return nil, inputter.Input(ctx, target, input) })
 	case op == opDialog && handlesDialogs:

@@ -18,6 +18,7 @@ import (
 	"safari/internal/fault"
 	"safari/internal/process"
 	"safari/internal/store"
+	"safari/internal/timing"
 )
 
 const (
@@ -31,9 +32,7 @@ const (
 	listenerDescriptor = 4
 
 	// maxStarts is how many keepers one Open starts before it gives up.
-	maxStarts    = 3
-	claimRetry   = 5 * time.Millisecond
-	quitPatience = 8 * time.Second // then a keeper is killed
+	maxStarts = 3
 )
 
 // orders tell a new keeper what to keep.
@@ -58,7 +57,7 @@ func (c *client) Open(ctx context.Context, url string) (browser.Tab, error) {
 			err = c.Quit(ctx)
 		case errors.Is(err, errNoKeeper):
 			if err = c.start(); errors.Is(err, process.ErrClaimed) {
-				time.Sleep(claimRetry) // another is starting or leaving
+				time.Sleep(timing.LockPause) // another is starting or leaving
 				continue
 			}
 			starts++
@@ -163,8 +162,8 @@ func idleLimit() (time.Duration, error) {
 // Quit returns when the keeper and its files are gone. One that does not obey
 // is killed, and its browser dies with it.
 func (c *client) Quit(ctx context.Context) error {
-	defer process.Sweep()
-	patience := quitPatience
+	defer process.RemoveAbandoned()
+	patience := timing.KeeperQuit
 	if deadline, ok := ctx.Deadline(); ok {
 		patience = min(patience, time.Until(deadline)*3/4)
 	}
@@ -194,7 +193,7 @@ func (c *client) Quit(ctx context.Context) error {
 		case polite.Err() != nil:
 			c.kill()
 		}
-		time.Sleep(claimRetry)
+		time.Sleep(timing.LockPause)
 	}
 }
 

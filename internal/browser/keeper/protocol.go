@@ -34,6 +34,7 @@ const (
 	opClose    operation = "close"
 	opQuit     operation = "quit"
 	opCapture  operation = "capture"
+	opResize   operation = "resize"
 	opInput    operation = "input"
 	opDialog   operation = "dialog"
 	opAnswer   operation = "answer"

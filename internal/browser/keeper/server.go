@@ -19,20 +19,12 @@ import (
 	"safari/internal/browser"
 	"safari/internal/fault"
 	"safari/internal/process"
+	"safari/internal/timing"
 )
 
-const (
-	// watchInterval is how often a keeper looks for its files and the time.
-	watchInterval = 500 * time.Millisecond
-	// transferTimeout bounds reading a request and writing a reply.
-	transferTimeout = 30 * time.Second
-	// stopTimeout is how long the browser gets to stop in good order.
-	stopTimeout = 6 * time.Second
-	// After a message of largeMessage bytes and a pause of
-	// tidyDelay, memory goes back to the system.
-	largeMessage = 256 << 10
-	tidyDelay    = 100 * time.Millisecond
-)
+// After a message of largeMessage bytes and a pause of
+// timing.KeeperRest, memory goes back to the system.
+const largeMessage = 256 << 10
 
 // ServeIfAsked returns at once unless Open started this process. Then it keeps
 // the browser, and exits. The program calls it before anything else.
@@ -112,7 +104,7 @@ func (s *server) accept(listener net.Listener, calls *sync.WaitGroup) {
 		if connection, err := listener.Accept(); err == nil {
 			calls.Go(func() { s.answer(connection) })
 		} else {
-			time.Sleep(claimRetry)
+			time.Sleep(timing.LockPause)
 		}
 	}
 }
@@ -120,7 +112,7 @@ func (s *server) accept(listener net.Listener, calls *sync.WaitGroup) {
 // watch returns when the keeper is told to leave, is idle, or cannot be found.
 func (s *server) watch(lock *os.File) {
 	defer s.leave()
-	ticker := time.NewTicker(min(watchInterval, s.Idle))
+	ticker := time.NewTicker(min(timing.KeeperWatch, s.Idle))
 	defer ticker.Stop()
 	for {
 		select {
@@ -134,7 +126,7 @@ func (s *server) watch(lock *os.File) {
 		select {
 		case s.turn <- struct{}{}:
 			// Before its first Open, it gives its starter time to call.
-			if idle := time.Since(s.lastUsed); s.opened && idle >= s.Idle || !s.opened && idle >= stopTimeout {
+			if idle := time.Since(s.lastUsed); s.opened && idle >= s.Idle || !s.opened && idle >= timing.BrowserStop {
 				s.leave()
 			}
 			<-s.turn
@@ -145,7 +137,7 @@ func (s *server) watch(lock *os.File) {
 
 func (s *server) stop(lock *os.File) {
 	defer close(s.stopped)
-	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), timing.BrowserStop)
 	defer cancel()
 	select {
 	case s.turn <- struct{}{}:
@@ -165,7 +157,7 @@ func (s *server) stop(lock *os.File) {
 
 func (s *server) answer(connection net.Conn) {
 	defer func() { _ = connection.Close() }()
-	_ = connection.SetReadDeadline(time.Now().Add(transferTimeout))
+	_ = connection.SetReadDeadline(time.Now().Add(timing.KeeperTransfer))
 	var head request
 	parts, err := readMessage(bufio.NewReader(connection), &head)
 	if err != nil {
@@ -194,12 +186,12 @@ func (s *server) answer(connection net.Conn) {
 	if err != nil {
 		answer.Error = fault.From(err)
 	}
-	_ = connection.SetWriteDeadline(time.Now().Add(transferTimeout))
+	_ = connection.SetWriteDeadline(time.Now().Add(timing.KeeperTransfer))
 	_ = begin()
 	_ = writeMessage(connection, answer, result)
 	for _, part := range append(parts, result) {
 		if len(part) >= largeMessage {
-			s.tidy.Reset(tidyDelay)
+			s.tidy.Reset(timing.KeeperRest)
 		}
 	}
 }

@@ -10,17 +10,11 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
-const (
-	// glanceTimeout is how long a listing waits for one window's title.
-	glanceTimeout = time.Second
-	// popupTimeout is how long a window that a page asked for may take to appear.
-	popupTimeout = time.Second
-	pollInterval = 10 * time.Millisecond
-	// maxDismissals is how many dialogs in a row Close dismisses.
-	maxDismissals = 10
-)
+// maxDismissals is how many dialogs in a row Close dismisses.
+const maxDismissals = 10
 
 // adapter starts its browser at the first Open, and again after it has gone.
 type adapter struct {
@@ -146,7 +140,7 @@ func (a *adapter) Tabs(ctx context.Context, known []browser.Tab) ([]browser.List
 	}
 	front := s.current
 	// Some drivers answer nothing while a page is busy; then memory must do.
-	brief, cancel := context.WithTimeout(ctx, checkTimeout)
+	brief, cancel := context.WithTimeout(ctx, timing.DriverAnswer)
 	defer cancel()
 	if err := s.refresh(brief); err == nil {
 		s.glanceAtAll(ctx)
@@ -187,7 +181,7 @@ func (s *session) glanceAtAll(ctx context.Context) {
 }
 
 func (s *session) glance(ctx context.Context, w *window) bool {
-	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timing.WindowTitle)
 	defer cancel()
 	if w.unanswered.pending() || s.enter(ctx, w) != nil {
 		return false
@@ -203,7 +197,7 @@ func (a *adapter) Popups(ctx context.Context, opener *browser.Tab, urls []string
 		return nil, browser.TabGone()
 	}
 	var popups []browser.Tab
-	for giveUp := time.Now().Add(popupTimeout); ; time.Sleep(pollInterval) {
+	for giveUp := time.Now().Add(timing.Popup); ; time.Sleep(timing.DriverPause) {
 		if err := s.refresh(ctx); err != nil {
 			if len(popups) > 0 {
 				return popups, nil
@@ -268,6 +262,6 @@ func (s *session) close(ctx context.Context, w *window) error {
 		if err := s.refresh(ctx); err != nil || !slices.Contains(s.windows, w) {
 			return err
 		}
-		time.Sleep(pollInterval)
+		time.Sleep(timing.DriverPause)
 	}
 }

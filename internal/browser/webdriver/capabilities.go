@@ -22,6 +22,17 @@ func (a *adapter) Capture(ctx context.Context, tab *browser.Tab, _ browser.Viewp
 	return picture, a.explain(ctx, w, err, fault.None)
 }
 
+func (a *adapter) Resize(ctx context.Context, tab *browser.Tab, size browser.Size) (browser.Size, error) {
+	return browser.Fit(ctx, a, tab, size, func(by browser.Size) error {
+		var window browser.Size
+		err := a.session.do(ctx, http.MethodGet, "/window/rect", nil, &window)
+		if err == nil {
+			err = a.session.do(ctx, http.MethodPost, "/window/rect", object{"width": window.Width + by.Width, "height": window.Height + by.Height}, nil)
+		}
+		return a.explain(ctx, nil, err, fault.None)
+	})
+}
+
 func (a *adapter) Dialog(ctx context.Context, tab *browser.Tab) (browser.Dialog, error) {
 	w, err := a.enter(ctx, tab)
 	if err != nil {

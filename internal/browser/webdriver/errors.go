@@ -55,7 +55,7 @@ func (a *adapter) explain(ctx context.Context, w *window, err error, effect faul
 		return browser.Stopped().With(effect)
 	case code == codeTabCrashed:
 		return fault.New(fault.Crashed, "the tab has crashed").
-			Then("run `safari open URL --new-tab`").With(effect)
+			Then("run `safari open URL --new-tab`").Advising("open --new-tab").With(effect)
 	}
 	return fault.New(fault.Internal, "WebDriver failed: %v", err).With(effect)
 }

@@ -10,6 +10,7 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 // WebDriver names keys by private-use characters:
@@ -51,7 +52,8 @@ func inputSource(input browser.Input) (object, error) {
 	case browser.MovePointer, browser.Click:
 		actions := []object{{"type": "pointerMove", "duration": 0, "x": math.Round(input.X), "y": math.Round(input.Y)}}
 		if input.Kind == browser.Click {
-			actions = append(actions, object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
+			actions = append(actions, object{"type": "pointerDown", "button": 0},
+				object{"type": "pause", "duration": timing.ButtonHeld.Milliseconds()}, object{"type": "pointerUp", "button": 0})
 		}
 		return object{"type": "pointer", "id": "mouse", "parameters": object{"pointerType": "mouse"}, "actions": actions}, nil
 	case browser.TypeText:

@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"os"
 	"strings"
-	"time"
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
 
 const (
@@ -18,8 +18,6 @@ const (
 	capabilitiesVariable = "SAFARI_WEBDRIVER_CAPABILITIES"
 	startServer          = "start a WebDriver server, such as `safaridriver -p 4444`, and set " +
 		addressVariable + " to its address, such as http://127.0.0.1:4444"
-	// leaveTimeout is how long a server gets to end our session.
-	leaveTimeout = 5 * time.Second
 )
 
 // Remote is the browser of the WebDriver server at SAFARI_WEBDRIVER_URL, with
@@ -63,7 +61,7 @@ func reachRemote(ctx context.Context) (client, object, error) {
 }
 
 func checkRemote(ctx context.Context) []browser.Check {
-	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timing.DriverLeave)
 	defer cancel()
 	if _, _, err := reachRemote(ctx); err != nil {
 		return []browser.Check{browser.Blocking("driver", err)}
@@ -92,7 +90,7 @@ func startRemote(ctx context.Context) (*session, error) {
 		}
 	}
 	s.stop = func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
+		ctx, cancel := context.WithTimeout(ctx, timing.DriverLeave)
 		defer cancel()
 		if err := s.do(ctx, http.MethodDelete, "", nil, nil); err != nil && ctx.Err() != nil {
 			return fault.New(fault.Timeout, "the WebDriver server did not end the session in time").

@@ -10,10 +10,8 @@ import (
 
 	"safari/internal/browser"
 	"safari/internal/fault"
+	"safari/internal/timing"
 )
-
-// silenceInterval is how often we look into why a page is silent.
-const silenceInterval = 150 * time.Millisecond
 
 // bytesPerFollower is how much of a script the driver surely reads while it answers a later one.
 const bytesPerFollower = 128 << 10
@@ -85,7 +83,7 @@ func (s *session) await(ctx context.Context, w *window) error {
 			return w.unanswered.err
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(silenceInterval):
+		case <-time.After(timing.SilencePause):
 		}
 		if s.current != w {
 			continue

@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"safari/internal/timing"
 )
 
 // silentPage is a session whose driver answers only the scripts that answers accepts.
@@ -70,7 +72,7 @@ func TestALargeScriptIsNotLostBecauseSmallOnesPassIt(t *testing.T) {
 func TestABusyPageIsWaitedForAndAskedOnlyOnceMore(t *testing.T) {
 	var scripts atomic.Int32
 	s, w := silentPage(t, func(string) bool { return scripts.Add(1) < 0 })
-	ctx, cancel := context.WithTimeout(t.Context(), 5*silenceInterval)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*timing.SilencePause)
 	defer cancel()
 	_, err := s.run(ctx, w, "spin")
 	require.ErrorIs(t, err, context.DeadlineExceeded)

@@ -10,13 +10,10 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
 	"safari/internal/browser"
+	"safari/internal/timing"
 )
-
-// checkTimeout bounds a question that the driver answers without the page.
-const checkTimeout = 2 * time.Second
 
 // session is one run of a browser.
 type session struct {
@@ -193,14 +190,14 @@ func (s *session) vacant(ctx context.Context) (*window, error) {
 }
 
 func (s *session) enterBriefly(ctx context.Context, w *window) error {
-	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timing.WindowTitle)
 	defer cancel()
 	return s.enter(ctx, w)
 }
 
 // dead asks the driver whether the browser has gone. Silence is not death.
 func (s *session) dead(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timing.DriverAnswer)
 	defer cancel()
 	return s.refresh(ctx) != nil && ctx.Err() == nil
 }

@@ -17,19 +17,28 @@ import (
 	"safari/internal/browser"
 	"safari/internal/fault"
 	"safari/internal/process"
+	"safari/internal/timing"
 )
 
 const installWebKit = "run `sudo apt-get install webkit2gtk-driver xvfb`"
 
+// FeaturesVariable turns WebKit's features on or off, as MiniBrowser's --features does: +NavigationAPI.
+const FeaturesVariable = "WEBKIT_FEATURES"
+
 // WebKit is WebKitGTK's MiniBrowser, by default on a display of its own.
 func WebKit(options browser.Options) (browser.Adapter, error) {
+	return WebKitWith(options, os.Getenv(FeaturesVariable))
+}
+
+// WebKitWith is WebKit with the features given.
+func WebKitWith(options browser.Options, features string) (browser.Adapter, error) {
 	if options.Profile != "" {
 		return nil, fault.New(fault.Unsupported, "WebKit keeps no profile under automation").
 			Then("use --browser chromium for a persistent profile").With(fault.None)
 	}
 	return &adapter{
 		downloads: options.DownloadFolder(),
-		start:     func(ctx context.Context) (*session, error) { return startWebKit(ctx, options) },
+		start:     func(ctx context.Context) (*session, error) { return startWebKit(ctx, options, features) },
 		doctor: func(context.Context) []browser.Check {
 			_, checks := findWebKit(options.Headed)
 			return checks
@@ -83,7 +92,7 @@ func findMiniBrowser() string {
 	return ""
 }
 
-func startWebKit(ctx context.Context, options browser.Options) (*session, error) {
+func startWebKit(ctx context.Context, options browser.Options, features string) (*session, error) {
 	found, checks := findWebKit(options.Headed)
 	for _, check := range checks {
 		if check.Status == browser.Failed {
@@ -103,7 +112,7 @@ func startWebKit(ctx context.Context, options browser.Options) (*session, error)
 		group.Stop()
 		stopDownloads()
 	})
-	s, err := startMiniBrowser(ctx, group, found)
+	s, err := startMiniBrowser(ctx, group, found, features)
 	if err != nil {
 		stop()
 		return nil, failedStart(ctx, err, "run `safari doctor`")
@@ -115,7 +124,7 @@ func startWebKit(ctx context.Context, options browser.Options) (*session, error)
 	return s, nil
 }
 
-func startMiniBrowser(ctx context.Context, group *process.Group, found programs) (*session, error) {
+func startMiniBrowser(ctx context.Context, group *process.Group, found programs, features string) (*session, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -145,19 +154,26 @@ func startMiniBrowser(ctx context.Context, group *process.Group, found programs)
 	}
 	driver := newClient("http://127.0.0.1:" + port)
 	for driver.do(ctx, http.MethodGet, "/status", nil, nil) != nil && ctx.Err() == nil {
-		time.Sleep(pollInterval)
+		time.Sleep(timing.DriverPause)
 	}
-	s, _, err := newSession(ctx, driver, object{"webkitgtk:browserOptions": object{
-		"binary": found.browser,
-		"args":   []string{"--automation", "--javascript-can-open-windows-automatically=true"},
-	}})
+	args := []string{"--automation", "--javascript-can-open-windows-automatically=true"}
+	if features != "" {
+		args = append(args, "--features="+features)
+	}
+	s, _, err := newSession(ctx, driver, object{"webkitgtk:browserOptions": object{"binary": found.browser, "args": args}})
 	if err == nil {
 		s.driver = command
+		s.prepareWindow = func(ctx context.Context) { // a narrow window is still of use
+			_ = s.do(ctx, http.MethodPost, "/window/rect", object{"width": browser.UsualWidth, "height": usualHeight}, nil)
+		}
 	} else if group.HasEnded() {
 		err = errors.New("WebKitWebDriver or its display exited")
 	}
 	return s, err
 }
+
+// usualHeight is that of the windows of WebKitGTK's browser, with its toolbar.
+const usualHeight = 768
 
 // Driver is the running WebKitWebDriver, whose environment names its display.
 func (a *adapter) Driver() *exec.Cmd { return a.session.driver }

@@ -1,8 +1,10 @@
 package profile
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +20,8 @@ type Step struct {
 	Target  string  `json:"target"`
 	Locator string  `json:"locator,omitempty"`
 	Value   *string `json:"value,omitempty"`
+	// File is the path that the step writes.
+	File string `json:"file,omitempty"`
 	// Into names an extracted value, which a later step enters as its From.
 	Into string `json:"into,omitempty"`
 	From string `json:"from,omitempty"`
@@ -30,13 +34,27 @@ type Plan struct {
 	Approval string
 }
 
-// Compile fills in a recipe's parameters, each escaped for where it lands.
-func (p *Profile) Compile(name string, args []string) (Plan, error) {
+// Recipe finds one that can run.
+func (p *Profile) Recipe(name string) (*Recipe, error) {
 	at := slices.IndexFunc(p.Recipes, func(recipe *Recipe) bool { return recipe.Name == key(name) })
 	if at < 0 {
-		return Plan{}, fault.New(fault.NotFound, "the profile of %s has no recipe %q", p.Host, name).Then("run `safari map validate %s` for its recipes", p.Host)
+		return nil, fault.New(fault.NotFound, "the profile of %s has no recipe %q", p.Host, name).Then("run `safari map validate %s` for its recipes", p.Host)
 	}
-	recipe := p.Recipes[at]
+	for _, step := range p.Recipes[at].steps {
+		if step.action == Todo {
+			return nil, fault.New(fault.Usage, "the recipe lacks a step, on line %d: %s", step.line, step.subject).
+				Then("write the step in place of that todo, or delete the line if the job does without it")
+		}
+	}
+	return p.Recipes[at], nil
+}
+
+// Compile fills in a recipe's parameters, each escaped for where it lands.
+func (p *Profile) Compile(name string, args []string) (Plan, error) {
+	recipe, err := p.Recipe(name)
+	if err != nil {
+		return Plan{}, err
+	}
 	if len(args) != len(recipe.Params) {
 		return Plan{}, fault.New(fault.Usage, "%s takes %d arguments, and got %d", recipe.Signature(), len(recipe.Params), len(args)).
 			Then("give them in that order; quote one that has spaces")
@@ -78,7 +96,14 @@ func (p *Profile) compileStep(written writtenStep, values map[string]string) (st
 	case given && len(slotsOf(step.Target)) == 1:
 		valueOf = func(string) string { return value }
 	}
-	if written.takesAddress() {
+	if file := written.file; file != nil {
+		if step.File = *cmp.Or(file.literal, new(values[file.param])); strings.TrimSpace(step.File) == "" {
+			return step, errors.New("the file's path is empty")
+		}
+	}
+	if written.action == WaitText {
+		step.Target = fillSlots(step.Target, func(slot, _ string) string { return valueOf(slot) })
+	} else if written.takesAddress() {
 		step.Target, err = fillAddress(step.Target, valueOf)
 	} else if written.takesLocator() {
 		step.Target, err = fillSelector(step.Target, valueOf)
@@ -99,6 +124,9 @@ func (s Step) String() string {
 		fmt.Fprintf(&out, " -> {%s}", s.Into)
 	case s.Action == Submit:
 		out.WriteString("  ** SUBMITS THE FORM **")
+	}
+	if s.File != "" {
+		fmt.Fprintf(&out, " -> %q", s.File)
 	}
 	return out.String()
 }

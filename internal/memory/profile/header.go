@@ -11,6 +11,9 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// Version is the newest format. The second added steps.
+const Version = 2
+
 // MaxHeaderLines bounds the frontmatter.
 const MaxHeaderLines = 200
 
@@ -22,7 +25,7 @@ type Header struct {
 	Auth             Auth
 	Window           bool // the site works only in view, so open gives it a window
 
-	siteLine int
+	siteLine, versionLine, updatedLine int
 }
 
 // Auth says what sign-in a site has, and who gets past it.
@@ -74,6 +77,7 @@ func (p *parser) readFields(header *Header, fields *yaml.Node, offset int) {
 		switch name {
 		case "version":
 			var err error
+			header.versionLine = at
 			if header.Version, err = strconv.Atoi(strings.TrimSuffix(value, ".0")); err != nil || header.Version < 1 {
 				p.complain(at, "version is a whole number, from 1")
 			}
@@ -82,7 +86,7 @@ func (p *parser) readFields(header *Header, fields *yaml.Node, offset int) {
 		case "created":
 			header.Created = p.readDate(at, value)
 		case "updated":
-			header.Updated = p.readDate(at, value)
+			header.Updated, header.updatedLine = p.readDate(at, value), at
 		case "auth":
 			if pair[1].Kind == yaml.ScalarNode {
 				header.Auth.Wall = value

@@ -48,7 +48,9 @@ type problem struct {
 
 type parser struct {
 	Profile
-	problems []problem
+	header      Header
+	problems    []problem
+	sectionEnds map[string]int // the last line with text, by section
 
 	locator       *Locator // the one being read
 	locatorIndent int
@@ -56,7 +58,7 @@ type parser struct {
 	recipeLines   map[string]int
 }
 
-var syntax = sync.OnceValue(func() (s struct{ bullet, heading, tag, header, slot, position, comment *regexp.Regexp }) {
+var syntax = sync.OnceValue(func() (s struct{ bullet, heading, tag, header, slot, position, comment, file *regexp.Regexp }) {
 	s.bullet = regexp.MustCompile(`^(?:[-*+•–—]|\d+[.)])\s+|^-\b|^[-*+]$`)
 	s.heading = regexp.MustCompile(`^(#{1,6})\s*(.*?)[\s#]*$`)
 	s.tag = regexp.MustCompile(`(?i)\s+\[(?:hypothesis|verified\b[^\]]*)\]$`)
@@ -64,24 +66,34 @@ var syntax = sync.OnceValue(func() (s struct{ bullet, heading, tag, header, slot
 	s.slot = regexp.MustCompile(`\\[pPu]\{\w*\}|\\.|\{\s*(\pL[\pL\pN_-]*)\s*\}`)
 	s.position = regexp.MustCompile(`(?i):(?:nth-|(?:first|last|only)-(?:child|of-type))`)
 	s.comment = regexp.MustCompile(`\s(?:#\s|//|<!--)`)
+	s.file = regexp.MustCompile(`^(.*\S)\s*(?:->|→)\s*([^"]*|"(?:[^"\\]|\\.)*")$`)
 	return s
 })
 
 // Parse reads the profile of a host. Its error lists every mistake by line;
 // what names the text there.
 func Parse(text string, host site.Host, what string) (*Profile, error) {
-	p := &parser{Profile: Profile{Host: host, Locators: map[string]*Locator{}}, recipeLines: map[string]int{}}
+	p, err := parse(text, host, what)
+	if err != nil {
+		return nil, err
+	}
+	return &p.Profile, nil
+}
+
+func parse(text string, host site.Host, what string) (*parser, error) {
+	p := &parser{sectionEnds: map[string]int{}, Profile: Profile{Host: host, Locators: map[string]*Locator{}}, recipeLines: map[string]int{}}
 	lines := strings.Split(text, "\n")
 	header, body := p.readHeader(lines)
 	if named, err := site.ParseHost(header.Site); body > 0 && len(p.problems) == 0 && (err != nil || named != host) {
 		p.complain(header.siteLine, "the frontmatter must have `site: %s`", host)
 	}
+	p.header = header
 	p.readBody(lines, body)
 	for _, recipe := range p.Recipes {
 		p.checkRecipe(recipe)
 	}
 	if len(p.problems) == 0 {
-		return &p.Profile, nil
+		return p, nil
 	}
 	slices.SortStableFunc(p.problems, func(a, b problem) int { return a.line - b.line })
 	message := what + " has mistakes:"
@@ -123,6 +135,9 @@ func (p *parser) readBody(lines []string, start int) {
 			p.readRecipeLine(l)
 		case isRecipeStart(l, lines[i+1:]):
 			p.complain(l.number, "a recipe belongs under the heading `## Recipes`")
+		}
+		if l.text != "" {
+			p.sectionEnds[section] = l.number
 		}
 	}
 	if comment > 0 {

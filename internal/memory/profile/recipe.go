@@ -22,9 +22,42 @@ const (
 	WaitURL  = "wait-url"
 	Extract  = "extract"
 	Return   = "return"
+
+	Append   = "append"
+	Check    = "check"
+	Uncheck  = "uncheck"
+	Press    = "press"
+	Hover    = "hover"
+	Dblclick = "dblclick"
+	Focus    = "focus"
+	Upload   = "upload"
+	Download = "download"
+	Table    = "table"
+	PDF      = "pdf"
+	WaitText = "wait-text"
+	Expect   = "expect"
+	// Todo stands for a step that could not be recorded. A recipe with one does not run.
+	Todo = "todo"
 )
 
-var actions = []string{Navigate, Type, Select, Click, Submit, Wait, WaitURL, Extract, Return}
+// The words that some steps take in place of a locator.
+const (
+	Focused   = "focused" // for press
+	WholePage = "page"    // for pdf
+	AWrite    = "write"   // for expect: the step before sends one
+)
+
+var (
+	// firstActions are those of version 1.
+	firstActions = []string{Navigate, Type, Select, Click, Submit, Wait, WaitURL, Extract, Return}
+	actions      = append(slices.Clone(firstActions), Append, Check, Uncheck, Press, Hover, Dblclick, Focus, Upload, Download, Table, PDF, WaitText, Expect, Todo)
+	keywords     = []string{Focused, WholePage}
+)
+
+// MaySend reports whether a step is one with which people send things.
+func MaySend(action string) bool {
+	return slices.Contains([]string{Click, Dblclick, Submit, Press}, action)
+}
 
 // Recipe is a named list of steps.
 type Recipe struct {
@@ -46,17 +79,33 @@ type writtenStep struct {
 	literal *string // the value, if it is in quotes
 	param   string  // the value, if it is a parameter
 	into    string
+	file    *writtenStep // only a value: the path that the step writes
 }
 
 func (s writtenStep) hasValue() bool { return s.literal != nil || s.param != "" }
 
 // entersText tells a value for the page from one for the locator's slot.
-func (s writtenStep) entersText() bool { return s.action == Type || s.action == Select }
+func (s writtenStep) entersText() bool {
+	return slices.Contains([]string{Type, Append, Select, Press, Upload}, s.action) || s.action == Table && s.literal != nil
+}
 
-func (s writtenStep) takesAddress() bool { return s.action == Navigate || s.action == WaitURL }
+func (s writtenStep) savesFile() bool {
+	return slices.Contains([]string{Download, Submit, Table, PDF}, s.action)
+}
+
+func (s writtenStep) takesAddress() bool {
+	return s.action == Navigate || s.action == WaitURL || s.action == Download && (strings.HasPrefix(s.subject, "/") || strings.Contains(s.subject, "://"))
+}
+
+// takesText is true of a subject that is kept as it is written.
+func (s writtenStep) takesText() bool {
+	return s.takesAddress() || s.action == WaitText || s.action == Todo
+}
 
 func (s writtenStep) takesLocator() bool {
-	return !s.takesAddress() && (s.action != Return || s.subject != "url" && s.subject != "title")
+	isKeyword := s.action == Return && (s.subject == "url" || s.subject == "title") ||
+		s.action == Press && s.subject == Focused || s.action == PDF && s.subject == WholePage || s.action == Expect
+	return !s.takesText() && !isKeyword
 }
 
 func recipeHeader(l line) []string {
@@ -123,7 +172,16 @@ func cutArrow(text string, arrows ...string) (before, after string, found bool) 
 }
 
 func (p *parser) readStep(step writtenStep, rest string) {
+	if found := syntax().file.FindStringSubmatch(rest); found != nil && step.savesFile() {
+		rest, step.file = found[1], &writtenStep{line: step.line}
+		p.readValue(step.file, withoutBackticks(found[2]), "->")
+	}
 	subject, value, hasValue := cutArrow(rest, "<-", "←")
+	if step.action == WaitText || step.action == Todo {
+		subject, hasValue = rest, false
+	} else if step.action == Press && !hasValue {
+		subject, value, hasValue = Focused, quote(subject), true
+	}
 	if step.action == Extract {
 		var named bool
 		if hasValue {
@@ -135,20 +193,26 @@ func (p *parser) readStep(step writtenStep, rest string) {
 			p.complain(step.line, "-> needs a name that starts with a letter")
 		}
 	}
-	if step.subject = key(subject); step.takesAddress() {
+	if step.subject = key(subject); step.takesText() {
 		step.subject = subject
 		if text, quoted := unquote(subject); quoted {
 			step.subject = text
 		}
 	}
-	if text, quoted := unquote(value); quoted {
-		step.literal = &text
-	} else if step.param = slotName(value); hasValue && step.param == "" {
-		p.complain(step.line, `after <- comes a {parameter} or "text in quotes"`)
-		step.literal = &value
+	if hasValue {
+		p.readValue(&step, value, "<-")
 	}
 	if p.recipe.steps = append(p.recipe.steps, step); len(p.recipe.steps) == MaxSteps+1 {
 		p.complain(step.line, "the recipe is over the limit of %d steps", MaxSteps)
+	}
+}
+
+func (p *parser) readValue(step *writtenStep, value, arrow string) {
+	if text, quoted := unquote(value); quoted {
+		step.literal = &text
+	} else if step.param = slotName(value); step.param == "" {
+		p.complain(step.line, `after %s comes a {parameter} or "text in quotes"`, arrow)
+		step.literal = &value
 	}
 }
 
@@ -175,6 +239,10 @@ func (p *parser) checkRecipe(recipe *Recipe) {
 		switch {
 		case step.entersText() && !step.hasValue():
 			p.complain(step.line, `%s needs <- {parameter} or <- "text"`, step.action)
+		case step.file == nil && (step.action == Download || step.action == PDF):
+			p.complain(step.line, `%s needs -> {parameter} or -> "path"`, step.action)
+		case step.action == Expect && (step.subject != AWrite || i == 0):
+			p.complain(step.line, "expect takes the word %s, after the step that sends one", AWrite)
 		case step.hasValue() && !step.entersText() && len(slots) == 1:
 			slots = nil
 		case step.hasValue() && !step.entersText() && !slices.Contains(slots, step.param) && (p.Locators[step.subject] != nil || !step.takesLocator()):
@@ -182,6 +250,9 @@ func (p *parser) checkRecipe(recipe *Recipe) {
 		}
 		if step.param != "" && (!step.entersText() || !extracted[step.param]) {
 			slots = append(slots, step.param)
+		}
+		if step.file != nil && step.file.param != "" {
+			slots = append(slots, step.file.param)
 		}
 		for _, slot := range slots {
 			if !params[slot] {
@@ -204,12 +275,12 @@ func (p *parser) checkSubject(step writtenStep) []string {
 	switch {
 	case step.subject == "":
 		p.complain(step.line, "%s: needs something to act on", step.action)
-	case step.action == Navigate && !strings.HasPrefix(step.subject, "/"):
+	case step.takesAddress() && step.action != WaitURL && !strings.HasPrefix(step.subject, "/"):
 		if host, err := site.ParseHost(step.subject); err != nil || host != p.Host || !strings.Contains(step.subject, "://") || strings.Contains(authorityOf(step.subject), "@") {
-			p.complain(step.line, "navigate takes a /path, or an http or https address on %s", p.Host)
+			p.complain(step.line, "%s takes a /path, or an http or https address on %s", step.action, p.Host)
 		}
 		fallthrough
-	case step.takesAddress():
+	case step.takesAddress(), step.action == WaitText:
 		return slotsOf(step.subject)
 	case !step.takesLocator():
 	case locator == nil && len(p.problems) > maxProblemsShown:
@@ -219,7 +290,7 @@ func (p *parser) checkSubject(step writtenStep) []string {
 	case locator.Selector == "":
 		p.complain(step.line, "the locator %q on line %d has no sel:", step.subject, locator.line)
 	default:
-		return locator.slots
+		return slices.Clone(locator.slots)
 	}
 	return nil
 }

@@ -53,10 +53,8 @@ func (m *mac) set(settings []string) error {
 			m.frontPID, m.olderThanSafari = terminalPID, maps.Clone(m.running)
 		case "running=yes":
 			m.launch()
-		case "downloads=saved", "downloads=asks":
-			if err := m.directDownloads(); err != nil {
-				return err
-			}
+		case "navigation-api=no", "navigation-api=yes":
+			m.applyFeatures()
 		case "hidden-updates=stop":
 			for _, t := range m.tabs() {
 				t.view.disguised = false

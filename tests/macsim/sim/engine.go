@@ -44,6 +44,7 @@ type webKit interface {
 	browser.Adapter
 	browser.Quitter
 	browser.Capturer
+	browser.Sizer
 	browser.Inputter
 	browser.DialogHandler
 	Driver() *exec.Cmd
@@ -88,7 +89,7 @@ func (m *mac) blocked(e *engine) bool {
 func (m *mac) load(t *tab, address string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), engineWait)
 	defer cancel()
-	if t.engine != nil {
+	if m.lastLoaded = t; t.engine != nil {
 		t.asked, t.view.loaded = address, false
 		m.await(ctx, func() bool { return !m.blocked(t.engine) })
 		if t.view.disguised && !strings.Contains(address, "#") {
@@ -101,7 +102,7 @@ func (m *mac) load(t *tab, address string) error {
 	t.url, t.asked = blankURL, address
 	for index := 0; ; index++ {
 		if index == len(m.engines) {
-			adapter, err := webdriver.WebKit(m.webKitOptions())
+			adapter, err := webdriver.WebKitWith(m.webKitOptions(), m.features)
 			if err != nil {
 				return err
 			}
@@ -135,6 +136,9 @@ func (m *mac) open(ctx context.Context, e *engine, t *tab, address string) (err 
 		e.closed = append(e.closed, page)
 		return nil
 	}
+	if err := m.fit(ctx, t); err != nil {
+		return err
+	}
 	// WebKit keeps its first, blank page in the history unless the load replaces it.
 	// That page's own load may still be on its way, and would cancel ours.
 	const leaveBlank = `(address, hidden) => {
@@ -162,16 +166,52 @@ func (m *mac) open(ctx context.Context, e *engine, t *tab, address string) (err 
 	return err
 }
 
+// grow changes the size of a window, and of the pages in it.
+func (m *mac) grow(w *window, width, height int) error {
+	w.grown.Width, w.grown.Height = w.grown.Width+width, w.grown.Height+height
+	ctx, cancel := context.WithTimeout(context.Background(), engineWait)
+	defer cancel()
+	for _, t := range slices.Clone(w.tabs) {
+		if t.engine == nil || width == 0 && height == 0 {
+			continue
+		}
+		if err := m.drive(ctx, t.engine, func() error { return m.fit(ctx, t) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fit gives a tab's page its window's size. GTK lays out only a window that is mapped.
+func (m *mac) fit(ctx context.Context, t *tab) (err error) {
+	w, page := m.windowOf(t), t.page
+	if w == nil {
+		return nil
+	}
+	size, isUsual := w.pageSize(), w.grown == browser.Size{}
+	t.engine.display.show(t.view.window, true)
+	m.unlocked(func() {
+		const measure = `() => document.hidden ? "" : innerWidth + "x" + innerHeight`
+		for seen, until := "", time.Now().Add(closeWait); err == nil && seen != size.String() && time.Now().Before(until); {
+			if seen, err = t.engine.adapter.Evaluate(ctx, &page, browser.Script{Function: measure}); seen != "" && seen != size.String() && !isUsual {
+				_, err = t.engine.adapter.Resize(ctx, &page, size)
+			}
+		}
+	})
+	t.engine.display.show(t.view.window, t.view.mapped)
+	return err
+}
+
 // discard closes a tab.
 func (m *mac) discard(t *tab) {
 	m.remove(t)
 	if t.engine != nil {
 		t.engine.closed = append(t.engine.closed, t.page)
-		m.sweep(t.engine)
+		m.closeDiscarded(t.engine)
 	}
 }
 
-func (m *mac) sweep(e *engine) {
+func (m *mac) closeDiscarded(e *engine) {
 	for _, page := range slices.Clone(e.closed) {
 		ctx, cancel := context.WithTimeout(context.Background(), closeWait)
 		err := m.use(ctx, e, func() error { return e.adapter.Close(ctx, &page) })
@@ -197,7 +237,7 @@ func (m *mac) closeAll() {
 	}
 	for index, e := range slices.Clone(m.engines) {
 		if index == 0 {
-			m.sweep(e)
+			m.closeDiscarded(e)
 		}
 		if index > 0 || len(e.closed) > 0 {
 			m.quit(e)
@@ -217,6 +257,26 @@ func (m *mac) quit(e *engine) {
 	defer cancel()
 	_ = m.use(ctx, e, func() error { return e.adapter.Quit(ctx) })
 	e.closed = nil
+}
+
+// navigationFeature gives WebKitGTK the Navigation API.
+const navigationFeature = "+NavigationAPI"
+
+// applyFeatures closes every tab if WebKit must start again with other features.
+func (m *mac) applyFeatures() {
+	features := ""
+	if m.on.is("navigation-api=yes") {
+		features = navigationFeature
+	}
+	if features == m.features {
+		return
+	}
+	if len(m.engines) > 0 {
+		m.closeAll()
+		m.quit(m.engines[0])
+		m.add(m.newWindow(), &tab{}, 0, true)
+	}
+	m.engines, m.features = nil, features
 }
 
 func (m *mac) shutDown() {

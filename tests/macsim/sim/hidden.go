@@ -101,6 +101,20 @@ func (e *engine) resume(processes []int) {
 	})
 }
 
+// processOf is the tab's latest web process, or nil.
+func (m *mac) processOf(t *tab) any {
+	if t.engine == nil || m.on.is("tab-pid=missing") {
+		return nil
+	}
+	alive := t.engine.webProcesses()
+	for _, pid := range slices.Backward(t.view.processes) {
+		if slices.Contains(alive, pid) {
+			return pid
+		}
+	}
+	return nil
+}
+
 // adoptProcesses gives the tab the web processes that have started since the last call.
 func (e *engine) adoptProcesses(t *tab) {
 	alive := e.webProcesses()

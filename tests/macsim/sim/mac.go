@@ -23,7 +23,7 @@ const (
 	defaultProfile = "Personal"
 
 	// WebKit's own viewport, and what Safari puts around it, in points.
-	pageWidth, pageHeight = 1024, 730
+	pageWidth, pageHeight = browser.UsualWidth, 730
 	toolbarHeight         = 83
 	sidebarWidth          = 220
 
@@ -46,8 +46,13 @@ type mac struct {
 	frontPID        int
 	olderThanSafari map[int]bool // osascripts, by process id
 	engines         []*engine
-	driven          *tab // the last to get script or input, so the likely opener of a popup
+	features        string // that the engines were started with
+	driven          *tab   // the last to get script or input, so the likely opener of a popup
+	lastLoaded      *tab   // the last to be given an address, until that becomes a download
 	buttonDown      bool
+
+	downloads map[string]*download          // by their paths in WebKit's folder
+	sources   map[string]browser.FileSource // by their paths in Downloads
 
 	counts  State // only its counters and records
 	running map[int]bool
@@ -60,6 +65,7 @@ type window struct {
 	minimized bool
 	profile   string
 	moved     float64 // to the right, in points
+	grown     browser.Size
 }
 
 type tab struct {
@@ -87,6 +93,7 @@ func (m *mac) restart() {
 	m.on, m.counts, m.frontPID, m.windows, m.driven = defaultSwitches(), State{}, terminalPID, nil, nil
 	m.ghost, m.ghostBehind = &window{id: 17}, false
 	m.add(m.newWindow(), &tab{}, 0, true)
+	m.applyFeatures()
 }
 
 // unlocked lets other handlers run during work.
@@ -212,7 +219,7 @@ func (m *mac) name(w *window) string {
 }
 
 func (m *mac) bounds(w *window) cgwindow.Rect {
-	bounds := cgwindow.Rect{X: 40 + w.moved, Y: 25, Width: pageWidth, Height: pageHeight + toolbarHeight}
+	bounds := cgwindow.Rect{X: 40 + w.moved, Y: 25, Width: float64(w.pageSize().Width), Height: float64(w.pageSize().Height) + toolbarHeight}
 	if m.on.is("sidebar=yes") {
 		bounds.Width += sidebarWidth
 	}
@@ -225,7 +232,12 @@ func (m *mac) bounds(w *window) cgwindow.Rect {
 
 func (m *mac) pageFrame(w *window) cgwindow.Rect {
 	bounds := m.bounds(w)
-	return cgwindow.Rect{X: bounds.X + bounds.Width - pageWidth, Y: bounds.Y + toolbarHeight, Width: pageWidth, Height: pageHeight}
+	width, height := float64(w.pageSize().Width), float64(w.pageSize().Height)
+	return cgwindow.Rect{X: bounds.X + bounds.Width - width, Y: bounds.Y + toolbarHeight, Width: width, Height: height}
+}
+
+func (w *window) pageSize() browser.Size {
+	return browser.Size{Width: pageWidth + w.grown.Width, Height: pageHeight + w.grown.Height}
 }
 
 // State is what `macsim state` prints. Its counts start at the last reset.

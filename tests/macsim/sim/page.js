@@ -18,10 +18,11 @@ function prepare(wanted, holdBack) {
 
   if (!Object.getOwnPropertyDescriptor(window, KEY)) {
     const tab = { ...wanted, disguised: false, onShown: [] };
-    Object.defineProperty(window, KEY, { value: tab });
+    Object.defineProperty(window, KEY, { __proto__: null, value: tab });
     if (wanted.loseStorage) sessionStorage.clear();
     const standIn = (name, apply) => {
-      window[name] = new Proxy(window[name], { apply: (real, _this, values) => apply(real.bind(window), values) });
+      const real = window[name];
+      window[name] = (...values) => apply((...given) => real.apply(window, given), values);
     };
     standIn("open", (real, values) => (tab.noGesture ? null : real(...values)));
     for (const side of wanted.sizeless ? ["innerWidth", "innerHeight"] : []) {
@@ -38,7 +39,7 @@ function prepare(wanted, holdBack) {
   const reallyHidden = () => Reflect.get(Object.getPrototypeOf(document), "hidden", document);
   if (tab.document !== document) {
     tab.document = document;
-    Object.defineProperty(document, "hasFocus", { value: () => tab.focused, configurable: true });
+    Object.defineProperty(document, "hasFocus", { __proto__: null, value: () => tab.focused, configurable: true });
     window.addEventListener("visibilitychange", (event) => tab.disguised && event.stopImmediatePropagation(), true);
   }
   Object.assign(tab, wanted);

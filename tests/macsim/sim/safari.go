@@ -120,11 +120,12 @@ func (m *mac) windowObject(app *object, w *window) *object {
 			"bounds": func(value json.RawMessage) error {
 				var to cgwindow.Rect
 				from := m.bounds(w)
-				if json.Unmarshal(value, &to) != nil || to.Y != from.Y || to.Width != from.Width || to.Height != from.Height {
-					return m.violation("only moving a window sideways is modelled")
+				if json.Unmarshal(value, &to) != nil || to.Y != from.Y {
+					return m.violation("moving a window up or down is not modelled")
 				}
 				if m.maybeActivate(); m.on.is("window-moves=yes") {
 					w.moved += to.X - from.X
+					return m.grow(w, int(to.Width-from.Width), int(to.Height-from.Height))
 				}
 				return nil
 			},
@@ -170,6 +171,7 @@ func (m *mac) tabObject(w *window, t *tab, index int) *object {
 			"name":    func() any { return t.name() },
 			"index":   func() any { return index + 1 },
 			"visible": func() any { return w.current == t },
+			"pid":     func() any { return m.processOf(t) },
 			"source": func() any {
 				return m.peek(t, `location.href === "about:blank" ? "" : document.documentElement.outerHTML`)
 			},

@@ -27,6 +27,7 @@ type Server struct {
 	Folder string
 	mac    *mac
 	http   *http.Server
+	stop   context.CancelFunc
 }
 
 // Start makes a Mac whose programs are links to the macsim binary. WebKit
@@ -58,8 +59,12 @@ func Start(macsim string) (*Server, error) {
 	routes.Handle("/screen", serve(m.screen))
 	routes.Handle("/mouse", serve(m.mouse))
 	routes.Handle("/capture", serve(m.capture))
+	routes.Handle("/attribute", serve(m.attribute))
+	routes.Handle("/downloads", serve(m.mayReadDownloads))
 	routes.HandleFunc("/spawn", m.spawn)
-	server := &Server{Folder: folder, mac: m, http: &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}}
+	ctx, stop := context.WithCancel(context.Background())
+	go m.saveDownloads(ctx)
+	server := &Server{Folder: folder, mac: m, stop: stop, http: &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}}
 	go func() { _ = server.http.Serve(listener) }()
 	return server, nil
 }
@@ -76,6 +81,7 @@ func (s *Server) Environment() [][2]string {
 
 // Stop ends WebKit and removes the folder.
 func (s *Server) Stop() {
+	s.stop()
 	_ = s.http.Close()
 	s.mac.shutDown()
 	_ = os.RemoveAll(s.Folder)

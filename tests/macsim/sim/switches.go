@@ -2,10 +2,13 @@ package sim
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"safari/internal/browser/webdriver"
 )
 
 // A lever is one switch. Its first value is the one after a reset; a lone value
@@ -37,7 +40,10 @@ func stateLevers() []lever {
 		{"covered", "no yes", "other apps cover every window, so current tabs are hidden too, until Safari is activated"},
 		{"pinned-tab", "no yes", "a new window begins with a pinned tab, and so outlives its own"},
 		{"new-window", "start-page homepage", "what a new window shows"},
-		{"downloads", "saved asks", "whether a download reaches the Downloads folder unasked"},
+		{"downloads", "saved asks", "with asks, a download waits until this is set to saved, and is lost if its tab closes first"},
+		{"downloads-folder", "granted denied prompt", "reading Downloads; with prompt, a read waits until it is set to another value"},
+		{"archives", "kept unpacked", "Open \"safe\" files after downloading, which Safari has on at first"},
+		{"navigation-api", "no yes", "Safari 26.2 has it. A change closes every tab. With WEBKIT_FEATURES=+NavigationAPI, yes is the default"},
 		{"person", "away allow deny return", "their answer to a dialog of ours; return is the Return key"},
 		{"sidebar", "no yes", "a sidebar shares each window with the page"},
 		{"retina", "yes no", "two pixels to a point"},
@@ -72,6 +78,8 @@ func unconfirmedLevers() []lever {
 		{"start-page", "null favorites", "the Start Page's URL; it runs no script"},
 		{"loading-url", "asked null", "a new tab's URL until its page arrives"},
 		{"unloaded-tabs", "empty hang", "script in a tab that has no process"},
+		{"where-from", "addresses origins none", "what Safari records of a file's source"},
+		{"tab-pid", "given missing", "a tab's pid, which only newer dictionaries have"},
 		{"ghost-bulk", "null fails", "a bulk read that meets a window without tabs"},
 		{"new-tab-position", "last next", "where a pushed tab goes (last: sryo/perch)"},
 		{"user-tab-history", "2 1", "history.length in a tab that the user opens: whether the Start Page counts"},
@@ -123,6 +131,9 @@ func defaultSwitches() switches {
 	all := switches{}
 	for _, l := range levers() {
 		all[l.name], _, _ = strings.Cut(l.values, " ")
+	}
+	if strings.Contains(os.Getenv(webdriver.FeaturesVariable), navigationFeature) {
+		all["navigation-api"] = "yes"
 	}
 	return all
 }

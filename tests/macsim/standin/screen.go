@@ -17,6 +17,7 @@ import (
 
 // Mac wires the product's adapter to the simulated Mac in a folder.
 func Mac(folder string) safari.Mac {
+	mac := sim.Dial(folder)
 	return safari.Mac{
 		System:        "darwin",
 		Osascript:     filepath.Join(folder, "system", "osascript"),
@@ -28,6 +29,17 @@ func Mac(folder string) safari.Mac {
 		},
 		Open: func(_ context.Context, args ...string) error {
 			return sim.Dial(folder).Call("local", map[string]string{"what": "open", "name": strings.Join(args, " ")}, nil)
+		},
+		ReadDir: func(path string) ([]os.DirEntry, error) {
+			var allowed bool
+			if err := mac.Call("downloads", struct{}{}, &allowed); err != nil || !allowed {
+				return nil, &os.PathError{Op: "open", Path: path, Err: os.ErrPermission}
+			}
+			return os.ReadDir(path)
+		},
+		Attribute: func(path, name string) (value []byte) {
+			_ = mac.Call("attribute", map[string]string{"Path": path, "Name": name}, &value)
+			return value
 		},
 	}
 }
