@@ -31,6 +31,8 @@ const MIN_ALPHA = 0.05;
 const MAX_SORTED_RULES = 50;
 /** How many children of an element may be the picture behind some text. */
 const MAX_SIBLINGS = 40;
+/** A gradient that is clear but for a stripe at its middle. */
+const GRADIENT_LINE = /^linear-gradient\(.*rgba\(0, 0, 0, 0\) (calc\(50%|4\d).*, rgb\(.*, rgba\(0, 0, 0, 0\) (calc\(50%|5\d)/;
 const PAINT_STYLES = /color|background|font|decoration|indent|security|all:/;
 const PAINTED_BY_MARKUP = "[style],[color],[bgcolor],[text],body,s,strike,del";
 
@@ -131,7 +133,10 @@ export function inkOf(element) {
 
 /** Whether a thin line of its own, as shops draw one, runs through its middle. @param {Element | null} element */
 export function isCrossedOut(element) {
-  if (!element || styleOf(element).position === "static") return false;
+  if (!element) return false;
+  const { backgroundImage, position } = styleOf(element);
+  if (GRADIENT_LINE.test(backgroundImage)) return true;
+  if (position === "static") return false;
   return ["::before", "::after"].some((pseudo) => {
     const line = styleOf(element, pseudo);
     if (line.content === "none" || line.position !== "absolute") return false;

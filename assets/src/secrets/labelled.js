@@ -28,24 +28,31 @@ import { MIN_ECHO_LENGTH, secretOf } from "./spellings.js";
 
 /** @import { Secret } from "./spellings.js" */
 /** Text that is drawn in one line. @typedef {{text: string, nodes: Text[]}} Line */
-/** @typedef {"password" | "key" | "code" | "phrase"} Kind */
+/** @typedef {"password" | "key" | "code" | "digits" | "phrase"} Kind */
 
 const PASSWORDS =
-  "pass(?:word|wd|phrase|code|wort|ord)|(?<=_)pass|pwd|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|heslo|lösenord|adgangskode|salasana|jelszó|şifre|пароль|密[码碼]|パスワード|비밀번호";
-const KEYS = `secret|token|(?:key|code) manually|(?:api|access|account|private|signing|encryption|licen[cs]e|master|recovery|setup|stream|auth|app)[ _-]?key|\
+  "pass(?:word|wd|phrase|code|wort|ord)|(?<=_)pass|pwd|\\bpw|(?:security|secret) answer|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|heslo|lösenord|adgangskode|salasana|jelszó|şifre|пароль|密[码碼]|パスワード|비밀번호";
+const KEYS = `secret|token|(?:key|code) manually|(?:api|access|account|private|signing|encryption|licen[cs]e|master|recovery|setup|stream|auth|app|product|activation|shared|wpa2?|wi-?fi)[ _-]?key|\
 geheimnis|api-schlüssel|jeton|clé (?:d'?)?(?:api|secrète|privée)|c[lh]ave (?:de )?(?:api|secreta|privada)|токен|密[钥鑰]|令牌|シークレット|トークン|apiキー`;
 const CODES = `(?:recovery|backup|verification|security|one-time|login|sign-in|scratch|2fa|authentication) code|\\b(?:pin|otp|cv[vc]2?)|\
 code(?= \\d{4,8} to (?:sign|log|verify))|(?:wiederherstellungs|backup-|sicherheits|verifizierungs|anmelde|einmal)code|codes? de (?:récupération|secours|vérification)|c[óo]digos? de (?:recupera|verifica|respaldo)[a-zçãó]*|\
-恢复代?码|验证码|(?:リカバリー?|バックアップ|認証)コード`;
-const TERMS = `(?:((?:recovery|seed) (?:phrase|words))|(${PASSWORDS})|(${KEYS})|${CODES})`;
+codic[ei] di (?:recupero|verifica)|(?:verificatie|herstel)code|код подтверждения|резервные коды|\
+恢复代?码|验证码|驗證碼|(?:リカバリー?|バックアップ|認証)コード|認証番号|인증 ?(?:번호|코드)`;
+/** Bookings and coupons have such codes too, so these are secret only as the six digits of a one-time code. */
+const DOUBTFUL_CODES =
+  "(?:confirmation|access|your) code|bestätigungscode|code de confirmation|c[óo]digo de confirma[a-zçãó]*|確認コード|确认码";
+const TERMS = `(?:((?:recovery|seed) (?:phrase|words))|(${PASSWORDS})|(${KEYS})|${CODES}|(${DOUBTFUL_CODES}))`;
 const TERM = new RegExp(`${TERMS}s?(?![a-z])`, "gi");
 /** For a whole tree's text, where one element's runs into the next. */
-const ANY_TERM = new RegExp(`${TERMS.replace("\\b", "")}|\\d{4}\\s*\\d{4}\\s*\\d{4}\\s*\\d{4}`, "i");
+const ANY_TERM = new RegExp(`${TERMS.replace(/\\b(?!pw)/g, "")}|\\d{4}\\s*\\d{4}\\s*\\d{4}\\s*\\d{4}`, "i");
 /** The rest of a setting's name, as in SECRET_KEY_BASE, unless it makes that a fact about the secret. */
 const SETTING_END = `(?:_(?!(?:ur[il]|file|path|dir|ttl|name|id|type|len|min|max|exp|time|life|head|hash|end|reset|polic|count|limit|us[ea]|field))[a-z\\d]+){1,3}(?=["']?\\s*[=:])`;
+const VERB = "(?:is(?: now)?|are|ist|lautet|est|es|é|è|(?:has been|was) (?:(?:re)?set|changed) to)(?![a-z])";
+/** Whose secret it is, or of what sort, as in "The password for your new account is". */
+const QUALIFIER = ` (?:(?:for|of|für|pour|para|per|d[aeou]l?)(?: [^\\s:]*[^\\s:.,;?!]){1,7}?(?<! user(?:name)?)|tempor\\S+?|provis\\S+?)(?= ?:| ${VERB})`;
 /** What may follow the term in a label, and the sign that leads to the value. */
 const LABEL_END = new RegExp(
-  `^(?:${SETTING_END}|[ _-]?(?:key|value)\\b| for \\S+?(?=:| is ))?\\s*(?:\\([^)]{0,40}\\))?["']?\\s*(=>|[=:：は是为]|(?:is|are|ist|lautet|est|es)\\b:?)?\\s*`,
+  `^(?:${SETTING_END}|[ _-]?(?:key|value)\\b|${QUALIFIER})?\\s*(?:\\([^)]{0,40}\\))?["']?\\s*(=>|[=:：は是为]|[-–](?= )|${VERB}(?: ?:)?)?\\s*`,
   "i",
 );
 /** A label's end after which any word is the value. */
@@ -59,6 +66,8 @@ const NO_VALUE =
   /^[$%]?[{<]|^\w+=[^=]|^\$[a-z_]+\d?$|^[$€£¥]?\d[\d,]*\.\d\d$|^[a-z_.]+[([]|[•●*x]{4}|…|REDACTED|^https?:|^[\w.+-]+@[\w-]+\.[a-z.]+$|^\d{4}-\d\d-|^\d\d?[/.:]\d\d?\b/i;
 const STATUS =
   /ed$|pass|^(optional|unknown|default|hidden|strong|medium|invalid|missing|string|boolean|number|object|never|none|null|true|false)$/i;
+const PROSE =
+  /^(the|and|not|for|with|from|your?|was|has|are|can(not)?|must|will|should|too|same|see|ask|leave|does|expires|characters|ago)$/;
 /** Where the text that a label is about has ended. */
 const NEXT_ENTRY = "h1,h2,h3,h4,h5,h6,dt,th,label,legend,[role=heading]";
 const MAX_NODES = 400;
@@ -136,12 +145,23 @@ function linesFrom(start, rest = "") {
 /** @param {string} word @param {Kind} kind */
 function isValue(word, kind) {
   if (NO_VALUE.test(word)) return false;
+  if (kind === "digits") return /^\d{3}[ -]?\d{3}$/.test(word);
   if (/^\d+$/.test(word)) return word.length >= (kind === "key" ? 12 : kind === "code" ? 3 : 4);
   if (/^[a-z\d]{4,6}(-[a-z\d]{4,6})+$/i.test(word) && new Set(word.split("-").map(({ length }) => length)).size === 1)
     return true;
   if (kind === "key")
     return word.length >= 8 && (looksRandom(word) || (/\d/.test(word) && (/[a-z]/.test(word) || word.length >= 12)));
   return word.length >= MIN_ECHO_LENGTH && /^[!-~À-ſ]+$/.test(word) && (/[\d!@#$%^&*]|-.*-/.test(word) || looksRandom(word));
+}
+
+/** A password of several words: one that is set as code, or a line of plain words that is no sentence. @param {string} line @param {Text[]} nodes */
+function spacedPasswordIn(line, nodes) {
+  const code = nodes
+    .find((node) => nativeClosest(/** @type {Element} */ (parentOf(node)), ":not(pre) > code,kbd,samp"))
+    ?.data.trim();
+  if (code?.includes(" ") && line.startsWith(code)) return code;
+  const isWords = /^[a-z]{3,}( [a-z]{3,}){2,}$/.test(line);
+  return isWords && !line.split(" ").some((word) => PROSE.test(word) || STATUS.test(word)) ? line : undefined;
 }
 
 /**
@@ -159,11 +179,12 @@ function takeValue({ text, nodes }, kind, end = "") {
     groups &&
     parts.every(({ length }) => length === groups[1].length) &&
     (parts.length > 3 || parts.every((part) => /\d/.test(part)));
-  const quoted = /^["'“]([^"'”]+)/.exec(line)?.[1];
+  const quoted = /^["'“]([^"'”]+)/.exec(line)?.[1] ?? (kind === "password" ? spacedPasswordIn(line, nodes) : undefined);
   const word = quoted ?? line.split(isAssigned ? /[\s;&"']/ : /[\s。、，]/)[0].replace(/[.,;]$/, "");
   const isAlone = quoted || isAssigned || (end.includes(":") ? /^[A-Za-z][a-z]{5,}\.?$/ : /^[a-z]{6,}\.?$/).test(line);
   const isWord = kind === "password" && isAlone && word.length > 3 && !NO_VALUE.test(word) && !STATUS.test(word);
-  const value = isGrouped ? groups[0] : isWord || isValue(word, kind) ? word : "";
+  const value =
+    isGrouped && (kind !== "digits" || isValue(groups[0], kind)) ? groups[0] : isWord || isValue(word, kind) ? word : "";
   if (value) withhold(value, nodes);
   return !!value;
 }
@@ -198,7 +219,8 @@ function takeNext(lines, kind) {
 }
 
 /** @param {RegExpMatchArray} term @returns {Kind} */
-const kindOf = ([, phrase, password, key]) => (phrase ? "phrase" : password ? "password" : key ? "key" : "code");
+const kindOf = ([, phrase, password, key, digits]) =>
+  phrase ? "phrase" : password ? "password" : key ? "key" : digits ? "digits" : "code";
 
 /** @param {Text} node */
 function readLabels(node) {
@@ -227,7 +249,8 @@ function readLabels(node) {
     const [first, ...others] = linesFrom(node, rest.slice(0, 5000));
     const [end, sign] = LABEL_END.exec(first.text) ?? [""];
     const line = { ...first, text: first.text.slice(end.length) };
-    if (!(sign || isName || isIntroduced)) continue;
+    const isTitle = kind === "key" && NO_NAME.test(before.trim()) && /\w \w|[-–]/.test(end);
+    if (isTitle || !(sign || isName || isIntroduced)) continue;
     if (ASSIGNMENT.test(end)) takeValue(line, kind, end);
     else if (!/\S/.test(line.text) || /code|phrase/.test(kind)) takeNext([line, ...others], kind);
     else if (!takeValue(line, kind, end) && isIntroduced) takeNext(others, kind);

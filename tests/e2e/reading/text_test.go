@@ -26,12 +26,14 @@ func TestPricesReadAsTheyAreDrawn(t *testing.T) {
 			<tr><td><b>$13</b><span style="position:absolute;opacity:0">.</span><span style="position:relative;top:-.5em">50</span><td>$14<small>50</small>
 			<tr><td><s>21.00</s> 15.00<td><span class=was><b>$</b>22.00</span>16.00
 			<tr><td class=was>23.00<td><span class=was>24.00 <span style=display:inline-block>17.00</span></span>
-			<tr><td><span class=line>$27</span> $18<td><span class=under>$19</span> or $20</table>
+			<tr><td><span class=line>$27</span> $18<td><span class=under>$19</span> or $20
+			<tr><td><span style="background:linear-gradient(-9deg,#0000 46%,red 50%,#0000 54%)">$28</span> $9
+			<td><span style="background:linear-gradient(#0000 45%,gold 45%)">$8</span> or $7</table>
 			<a href=/a><del>25.00</del> $15<sup>50</sup></a><h2><s>26.00</s> $16<sup>50</sup></h2>
 			<label><input type=checkbox id=c onchange="nextElementSibling.className = checked ? 'was' : ''"><span>Buy milk</span></label></main>`)
 		prices := []string{
 			"$11^50", "10^-3", "$12^50", "1234", "$14 50", "~~21.00~~ 15.00", "~~$22.00~~ 16.00", "~~23.00~~", "~~24.00~~ 17.00",
-			"~~$27~~ $18", "$19 or $20",
+			"~~$27~~ $18", "$19 or $20", "~~$28~~ $9", "$8 or $7",
 		}
 		eachReading(tool, func(text string) {
 			has(t, text, prices...)

@@ -45,10 +45,16 @@ func TestTextThatALabelMarksAsASecretIsWithheld(t *testing.T) {
 		`<p>Can't scan it? Enter this key manually: <code>JBSW Y3DP EHPZ 3P12</code></p>`,
 		`<p><code aria-label="Webhook secret">w1Q2h3k4s5c6</code></p>`,
 		`<h3>Private key</h3><x-copy></x-copy><script>document.querySelector('x-copy').attachShadow({mode: 'open'}).innerHTML = '<b>p0Q9k8e7y6v5</b>'</script>`,
+		`<p>The password for your new account is Xk29mfQ6.<p>Password for ann@example.com on db1: Xk29mfQ5`,
+		`<p>Your password has been set to Xk29mfQ3<p>Login: ann / Password - Xk29mfQ2<p>User ann, pw Xk29mfQ1`,
+		`<p>Kennwort für das Konto: Xk29mfZ1<p>Votre mot de passe temporaire est : Xk29mfZ2<p>Su contraseña temporal es Xk29mfZ3`,
+		`<p>Wi-Fi password: <code>Blue Quay 42!</code><p>Security answer: Quentin<p>Pre-shared key: Xk29mfQ8zz`,
 		`<iframe srcdoc="<p>Your verification code is 4Q82Z9</p>"></iframe>`,
 	}
 	plain := `<section><dl><dt>Wi-Fi password<dd>sunflower<dt>PIN<dd>4821</dl><h3>Recovery phrase</h3><ol><li>` +
 		strings.ReplaceAll("abandon ability able about above absent absorb abstract absurd abuse zebra accident", " ", "<li>") + `</ol></section>
+		<p>Passphrase: correct horse battery staple<p>Ihr Bestätigungscode lautet <b>482921</b>.<p>Your code is 482922. Do not share it.
+		<p>Il tuo codice di verifica è 482923<p>Ваш код подтверждения: 482924<p>인증번호: 482925
 		<p>Use code 482920 to sign in.</p><p>Paid with 4012 8888 8888 1881</p><div style=display:flex><div>5555</div><div>5555</div><div>5555</div><div>4444</div></div>
 		<button>` + strings.Repeat("w", 146) + ` 4242 4242 4242 4242</button>`
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
@@ -58,7 +64,7 @@ func TestTextThatALabelMarksAsASecretIsWithheld(t *testing.T) {
 		assert.Equal(t, "[REDACTED]", first)
 		said := readAll(tool)
 		assertNoneShows(t, said, telltales)
-		for _, secret := range []string{"sunflower", "482920", "4821\n", "abandon", "zebra", "8888 1881", ">5555<", "text: 5555", "4242 4242"} {
+		for _, secret := range []string{"sunflower", "horse", "48292", "4821\n", "abandon", "zebra", "8888 1881", ">5555<", "text: 5555", "4242 4242"} {
 			assert.NotContains(t, strings.Join(said, "\n"), secret)
 		}
 		tool.JS(`document.body.insertAdjacentHTML('beforeend', '<p>New token: n3Q4e5w6t7</p>')`)
@@ -90,6 +96,12 @@ func TestWhatOnlyLooksLikeASecretStaysReadable(t *testing.T) {
 		"required":                `<p>Password: %s</p>`,
 		"at least 12 characters":  `<p>Your password is %s long.</p>`,
 		"1234567":                 `<dl><dt>Input tokens<dd>%s</dl>`,
+		"48213377":                `<p>Confirmation code: %s</p>`,
+		"c1b2c3d4":                `<p>Rotate the token for staging - %s</p>`,
+		"SPRING2026":              `<p>Your code is %s</p>`,
+		"bob2025":                 `<p>Password for user: %s</p>`,
+		"INC0012345":              `<p>The password for the printer has expired. Ticket: %s</p>`,
+		"ask your administrator":  `<p>Password: %s</p>`,
 		"ERC-20":                  `<p>Token: %s</p>`,
 		`os.environ["TOKEN"]`:     `<pre>token = %s</pre>`,
 		"${DB_PASSWORD}":          `<pre>password=%s</pre>`,
