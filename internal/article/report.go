@@ -15,11 +15,11 @@ import (
 const currency = `(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|RMB)`
 
 var amountParts = sync.OnceValue(func() (parts struct{ amount, year, sign, opener, closer *regexp.Regexp }) {
-	parts.amount = regexp.MustCompile(`^[-−+( ]*` + currency + `?[-−+( ]*(?:\.?\d[\d.,' ]*|[-–—]+)[%) ]*` + currency + `?(?:\^?\(?\d\)?)?$`)
+	parts.amount = regexp.MustCompile(`^[-−+( ]*` + currency + `?[-−+( ]*(?:\.?\d[\d.,' ]*|[-–—]+)[%) ]*` + currency + `?(?:\^?\(?\d\)?|\^?\([a-z]\))?$`)
 	parts.year = regexp.MustCompile(`^(?:19|20)\d\d$`)
 	parts.sign = regexp.MustCompile(`^` + currency + `$`)
 	parts.opener = regexp.MustCompile(`^(?:\( ?` + currency + `?|` + currency + ` ?\()$`)
-	parts.closer = regexp.MustCompile(`^(?:\) ?%?|% ?\)?)$`)
+	parts.closer = regexp.MustCompile(`^(?:\) ?%?|% ?\)?)(?:\^?\([a-z]\))?$`)
 	return parts
 })
 
@@ -28,6 +28,11 @@ const maxAmountBytes = 40
 
 // isAmount takes a bare year for a heading.
 func isAmount(text string) bool { return isFigure(text) && !amountParts().year.MatchString(text) }
+
+// isSum is an amount with more than digits, so that it is no number of a group.
+func isSum(text string) bool {
+	return isAmount(text) && strings.Trim(text, "0123456789") != "" && strings.ContainsAny(text, "0123456789")
+}
 
 func isFigure(text string) bool {
 	return len(text) <= maxAmountBytes && amountParts().amount.MatchString(text)

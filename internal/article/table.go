@@ -35,7 +35,7 @@ type Table struct {
 }
 
 // ReadTable returns the first table in root, its header first and a spanning
-// cell's text in every place that it covers.
+// cell's text in every place that it covers, but for an amount.
 func ReadTable(root *html.Node) (Table, error) {
 	table := first(root, tagged(atom.Table))
 	if table == nil {
@@ -130,7 +130,7 @@ func place(groups [][]*html.Node, textOf func(*html.Node) string) (cells []place
 				}
 				at := placed{text: textOf(cell), top: height, bottom: end, left: column}
 				at.right = column + min(max(number(cell, "colspan", 1), 1), maxColumnSpan)
-				at.blank = at.text == "" && first(cell, tagged(atom.Input, atom.Select, atom.Textarea, atom.Button, atom.A, atom.Img)) == nil
+				at.blank = strings.Trim(at.text, "\u200b") == "" && first(cell, tagged(atom.Input, atom.Select, atom.Textarea, atom.Button, atom.A, atom.Img)) == nil
 				if span := number(cell, "rowspan", 1); span != 0 {
 					at.bottom = height + min(max(span, 1), end-height)
 				}
@@ -185,8 +185,12 @@ func layOut(table *html.Node, textOf func(*html.Node) string, asData bool) (Tabl
 	for _, cell := range cells {
 		left, _ := slices.BinarySearch(columns, cell.left)
 		right := left + 1
-		if asData && (!isReport || !isAmount(cell.text)) {
-			right, _ = slices.BinarySearch(columns, cell.right)
+		end, _ := slices.BinarySearch(columns, cell.right)
+		switch {
+		case !isReport && end > right && isSum(cell.text): // a total stands under the last of its columns
+			left, right = end-1, end
+		case asData && (!isReport || !isAmount(cell.text)):
+			right = end
 		}
 		if bytesLeft -= (cell.bottom - cell.top) * (right - left) * (len(cell.text) + 1); bytesLeft < 0 {
 			return Table{}, tooLarge()

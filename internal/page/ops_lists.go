@@ -13,7 +13,7 @@ type SweepLimits struct {
 // Swept is how the scrolling of a list ended.
 type Swept struct {
 	Found   bool
-	Stopped string // rows, loads, time, loading or stalled, if it was before the list's end
+	Stopped string // rows, loads, time, loading, failed or stalled, if it was before the list's end
 }
 
 // Collect scrolls through the lists in the target, or through its table, and back.

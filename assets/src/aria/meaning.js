@@ -85,3 +85,10 @@ export function saysSave(text) {
 export function saysSearch(text) {
   return says(clauses(splitIdentifier(text)), "search");
 }
+
+/** Whether a page's message says that something was not done. @param {string} text */
+export function saysRefused(text) {
+  return /\b(not|no|cannot|\w+n['’]t|out of|sold out|un(avail)?able|errors?|invalid|fail(ed|ure)|wrong|denied|sorry|first|only|already)\b/i.test(
+    text,
+  );
+}

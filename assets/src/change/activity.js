@@ -13,16 +13,19 @@ export class Activity extends ScheduledWork {
     super();
     this.requests = 0;
     this.requestsSeen = 0;
+    /** When the server last answered that it was in trouble, or was asked too much. */
+    this.refusedAt = 0;
     this.restUntil = 0;
     this.undo.push(watchRequests(this).end);
   }
 
-  /** @returns {() => void} to call when the request ends */
+  /** @returns {(status?: number) => void} to call when the request ends */
   requestStarted() {
     this.requests++;
     this.requestsSeen++;
     requestsOut++;
-    return () => {
+    return (status = 0) => {
+      if (status >= 500 || status === 429) this.refusedAt = now();
       this.requests--;
       requestsOut--;
       this.restUntil = now() + AFTER_RESPONSE_MS;

@@ -1,8 +1,9 @@
 // Messages that come and go while an action waits for the page.
 
+import { saysRefused } from "../aria/meaning.js";
 import { clearMemoized } from "../core/memo.js";
 import { squash } from "../core/text.js";
-import { isAttached, isElement, matchesCSS, rawTextOf } from "../dom/nodes.js";
+import { isAttached, isElement, matchesCSS, rawTextOf, shadowOf, styleOf } from "../dom/nodes.js";
 import { closestOf, parentOf, selectDeep, selectIn } from "../dom/tree.js";
 import { isDisplayed } from "../dom/visibility.js";
 import { withoutNumbers } from "../locate/facts.js";
@@ -11,7 +12,8 @@ import { outlineOf } from "../locate/outline.js";
 /** @import { Row } from "../locate/outline.js" */
 
 const ALERTS =
-  "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snackbar i], [class*=notification i], [class~=alert], [class*=flash], [class~=error]";
+  "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snackbar i], [class*=notification i], [class~=alert], [class*=flash], [class*=notice], [class~=error], [class*=-error]";
+const NO_MESSAGE = "input, li, [role=tooltip], [role=menu], [role=listbox], [role=dialog], [id^=safari-agent]";
 const PROGRESS = /(…|\.\.\.)$|^(loading|saving|sending|please wait)\b/i;
 const MAX_FOLLOWED = 20;
 const MAX_REPORTED = 5;
@@ -20,14 +22,24 @@ const MAX_TEXT_LENGTH = 600;
 
 /** @param {Element} alert */
 function textOf(alert) {
-  if (!isAttached(alert) || rawTextOf(alert).length > 4 * MAX_TEXT_LENGTH) return "";
+  if (!isDisplayed(alert) || rawTextOf(alert).length > 4 * MAX_TEXT_LENGTH) return "";
   const rows = outlineOf(alert).filter(({ role }) => role !== "button");
   return squash(rows.map(({ name, value }) => `${name} ${value}`).join(" "));
+}
+
+/** The message that a new element is or holds. One with no role floats over the page. @param {Element} element */
+function alertIn(element) {
+  if (matchesCSS(element, ALERTS)) return [element];
+  const inner = selectDeep(shadowOf(element) ?? element, ALERTS).slice(0, 1);
+  const floats = !inner.length && !matchesCSS(element, NO_MESSAGE) && styleOf(element).position === "fixed";
+  return floats && !selectIn(element, NO_MESSAGE).length ? [element] : inner;
 }
 
 export class PassingAlerts {
   /** @type {Set<Element>} */
   followed = new Set();
+  /** New components, which draw their content a little later. @type {Element[]} */
+  hosts = [];
   /** By their words, so that a counter is one message. @type {Map<string, Row>} */
   seen = new Map();
 
@@ -40,14 +52,16 @@ export class PassingAlerts {
   /** @param {MutationRecord[]} records */
   follow(records) {
     clearMemoized();
-    for (const { target, addedNodes } of records.slice(0, 200)) {
+    for (const { type, target, addedNodes } of records.slice(0, 200)) {
       const around = closestOf(
         isElement(target) ? target : parentOf(target),
         (at) => matchesCSS(at, ALERTS) && !matchesCSS(at, "html, body"),
       );
-      const added = [...addedNodes]
-        .filter(isElement)
-        .flatMap((at) => (matchesCSS(at, ALERTS) ? at : (selectDeep(at, ALERTS)[0] ?? [])));
+      const added = [...addedNodes].filter(isElement).flatMap(alertIn);
+      for (const node of addedNodes)
+        if (isElement(node) && shadowOf(node) && this.hosts.length < MAX_FOLLOWED) this.hosts.push(node);
+      if (type === "attributes" && !around && isElement(target) && rawTextOf(target).length <= MAX_TEXT_LENGTH)
+        added.push(...selectIn(target, ALERTS).slice(0, 1)); // its wrapper may have been shown
       for (const alert of added.length ? added : around ? [around] : [])
         if (this.followed.size < MAX_FOLLOWED) this.followed.add(alert);
     }
@@ -57,9 +71,10 @@ export class PassingAlerts {
 
   /** One that fades in can be read only a while after it has come. */
   look() {
+    for (const alert of this.hosts.flatMap(alertIn)) this.followed.add(alert);
     for (const element of this.followed) {
       const value = textOf(element);
-      if (value && value.length <= MAX_TEXT_LENGTH && !this.earlier.has(value) && !PROGRESS.test(value)) {
+      if (value && value.length <= MAX_TEXT_LENGTH && !this.earlier.has(value) && (!PROGRESS.test(value) || saysRefused(value))) {
         const role = matchesCSS(element, "[role=alert]") ? "alert" : "status";
         this.seen.set(withoutNumbers(value), { role, name: "", states: "gone", value, element, mark: "+" });
       }

@@ -1,7 +1,7 @@
 // Telling a page's answer to an action from what it was doing anyway, such as a ticker.
 
 import { now } from "../core/clock.js";
-import { STILL_MS } from "../core/timing.js";
+import { MAX_CHAIN_MS, MAX_LATE_TIMER_MS, STILL_MS } from "../core/timing.js";
 import {
   attr,
   boxOf,
@@ -82,6 +82,12 @@ export class Reaction {
   /** Above 0 while the code that runs descends from the action. */
   depth = 0;
   kept = 0;
+  /** A press has taken the focus from a field, and is not yet released. What changes meanwhile is the field's doing. */
+  isLeavingField = false;
+  isReleased = false;
+  hasFieldChanged = false;
+  /** When the last timer is due that the action's code has set. */
+  dueAt = 0;
 
   /** @param {Watch} watch @param {Element[]} elements those that the action is about */
   constructor(watch, elements) {
@@ -95,7 +101,9 @@ export class Reaction {
     for (const view of new Set(elements.map(windowOf))) {
       for (const name of ["setTimeout", "requestAnimationFrame"]) {
         watch.wrap(view, name, (proceed, _, args) => {
-          const [callback] = args;
+          const [callback, delay] = args;
+          if (this.depth && !this.isLeavingField && delay <= MAX_LATE_TIMER_MS)
+            this.dueAt = Math.max(this.dueAt, now() + Number(delay));
           if (this.depth && typeof callback === "function")
             args[0] = (/** @type {unknown[]} */ ...values) => this.run(() => callback(...values));
           return proceed();
@@ -104,13 +112,31 @@ export class Reaction {
     }
   }
 
+  /** Keeps what a field does as it is left apart from what the press does. @param {Element} field */
+  exceptLeaving(field) {
+    for (const type of ["blur", "pointerup"]) {
+      this.watch.listen(windowOf(field), type, (event) => {
+        this.note();
+        this.isLeavingField = type === "blur" && event.composedPath()[0] === field && !this.isReleased;
+        this.isReleased ||= type === "pointerup";
+      });
+    }
+  }
+
+  /** Waits for the action's own timers while nothing has come of it. @returns {Generator<undefined, void, void>} */
+  *awaitLate() {
+    const until = Math.min(this.dueAt, now() + MAX_LATE_TIMER_MS) + MAX_CHAIN_MS;
+    while (now() < until && !this.requests() && !this.records.size && !this.watch.isLeaving()) yield* pause();
+  }
+
   requests() {
     return this.watch.requestsSeen + this.watch.writes;
   }
 
   /** Puts what has happened since the last call down to the action, or to other code. @param {MutationRecord[]} [batch] */
   note(batch = this.observer.takeRecords()) {
-    for (const record of batch) {
+    this.hasFieldChanged ||= this.isLeavingField && batch.length > 0;
+    for (const record of this.isLeavingField ? [] : batch) {
       const { target } = record;
       if (this.depth) this.caused.add(target);
       else this.others++;

@@ -1,6 +1,7 @@
 // Listeners and wrappers on the page, which stop() takes back.
 
 import { addListener, removeListener } from "./builtins.js";
+import { ignoreErrors } from "./fault.js";
 
 export class Hooks {
   constructor() {
@@ -58,6 +59,7 @@ export class Hooks {
   }
 
   stop() {
-    for (const undo of this.undo.splice(0).reverse()) undo();
+    // A frame that has gone to another origin refuses, and has none of ours left.
+    for (const undo of this.undo.splice(0).reverse()) ignoreErrors(undo);
   }
 }

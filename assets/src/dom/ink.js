@@ -4,6 +4,7 @@
 import { ignoreErrors } from "../core/fault.js";
 import { memoize } from "../core/memo.js";
 import {
+  attr,
   boxOf,
   createHTML,
   documentOf,
@@ -11,13 +12,14 @@ import {
   isElement,
   isFrame,
   matchesCSS,
+  nativeSelectFirst,
   nextSiblingOf,
   shadowOf,
   sheetsOf,
   styleOf,
   tagOf,
 } from "./nodes.js";
-import { closestOf, matchesInWalk, outerOf, parentOf } from "./tree.js";
+import { closestOf, matchesInWalk, outerOf, parentOf, selectIn } from "./tree.js";
 
 /** In pixels. */
 const MIN_FONT_SIZE = 4;
@@ -34,6 +36,7 @@ const MAX_SIBLINGS = 40;
 /** A gradient that is clear but for a stripe at its middle. */
 const GRADIENT_LINE = /^linear-gradient\(.*rgba\(0, 0, 0, 0\) (calc\(50%|4\d).*, rgb\(.*, rgba\(0, 0, 0, 0\) (calc\(50%|5\d)/;
 const PAINT_STYLES = /color|background|font|decoration|indent|security|all:/;
+const SHAPES = "rect, path, circle, ellipse, polygon, polyline, line, image, use";
 const PAINTED_BY_MARKUP = "[style],[color],[bgcolor],[text],body,s,strike,del";
 
 /**
@@ -85,6 +88,22 @@ function standsOut(colour, backdrop) {
   return colour !== backdrop && front[3] >= MIN_ALPHA && !(contrast * front[3] < MIN_CONTRAST);
 }
 
+/** The colour that shows through a translucent one. @param {string} colour @param {string} backdrop */
+function blended(colour, backdrop) {
+  const [front, back] = [channelsOf(colour), channelsOf(backdrop)];
+  const mixed = [0, 1, 2].map((at) => Math.round(front[at] * front[3] + back[at] * (1 - front[3])));
+  return mixed.some(Number.isNaN) ? "" : `rgb(${mixed.join(", ")})`;
+}
+
+/** The colour of a page that paints none, or "": each browser has its own dark one. @param {Element} root */
+function canvasColourOf(root) {
+  const meta = nativeSelectFirst(root, "meta[name=color-scheme i]");
+  const { colorScheme } = styleOf(root);
+  const scheme = (colorScheme === "normal" && meta && attr(meta, "content")) || colorScheme;
+  const isDark = /dark/i.test(scheme) && (!/light/i.test(scheme) || matchMedia("(prefers-color-scheme: dark)").matches);
+  return isDark ? "" : "rgb(255, 255, 255)";
+}
+
 /** @param {Element} element @param {Ink} [outer] @returns {Ink} */
 function inkWithin(element, outer) {
   const tag = tagOf(element);
@@ -93,14 +112,14 @@ function inkWithin(element, outer) {
   const style = styleOf(element);
   const { backgroundColor, textDecorationLine } = style;
   const alpha = backgroundColor === "rgba(0, 0, 0, 0)" ? 0 : channelsOf(backgroundColor)[3];
-  const behind = outer?.backdrop ?? (/dark/.test(style.colorScheme) ? "" : "rgb(255, 255, 255)");
+  const behind = outer?.backdrop ?? canvasColourOf(element);
   // https://www.w3.org/TR/css-text-decor-3/#line-decoration
   const staysStruck = !!outer?.struck && !/inline-/.test(style.display) && !/absolute|fixed/.test(style.position);
   // Another origin's sheet cannot be read, and a shadow root has sheets of its own.
   const painted = tag === "html" ? ignoreErrors(() => paintedSelectorOf(documentOf(element))) : outer?.painted;
   return {
     element,
-    backdrop: alpha < MIN_ALPHA ? behind : alpha > 1 - MIN_ALPHA ? backgroundColor : "",
+    backdrop: alpha < MIN_ALPHA ? behind : alpha > 1 - MIN_ALPHA ? backgroundColor : blended(backgroundColor, behind),
     struck: staysStruck || tag === "del" || (textDecorationLine !== "none" && textDecorationLine.includes("line-through")),
     painted: painted && !shadowOf(element) ? painted : "",
   };
@@ -131,9 +150,14 @@ export function inkOf(element) {
   return inks.ink;
 }
 
-/** Whether a thin line of its own, as shops draw one, runs through its middle. @param {Element | null} element */
+/** Whether a thin line, as shops draw one, runs through it or the words around it. @param {Element} element @returns {boolean} */
 export function isCrossedOut(element) {
-  if (!element) return false;
+  const parent = styleOf(element).display.startsWith("inline") && parentOf(element);
+  return hasLineThrough(element) || (!!parent && isCrossedOut(parent));
+}
+
+/** @param {Element} element */
+function hasLineThrough(element) {
   const { backgroundImage, position } = styleOf(element);
   if (GRADIENT_LINE.test(backgroundImage)) return true;
   if (position === "static") return false;
@@ -161,8 +185,30 @@ export function masksText(element) {
 const pixelsOf = memoize((/** @type {string} */ length) => Number.parseFloat(length));
 
 /** @param {CSSStyleDeclaration} style */
-function hasRoom({ fontSize, textIndent }) {
-  return !(pixelsOf(fontSize) < MIN_FONT_SIZE || pixelsOf(textIndent) < OFF_PAGE_INDENT);
+function hasRoom(style) {
+  const { fontSize, textIndent } = style;
+  const isPushedOut = textIndent === "100%" && style.whiteSpace === "nowrap";
+  return !(isPushedOut || pixelsOf(fontSize) < MIN_FONT_SIZE || pixelsOf(textIndent) < OFF_PAGE_INDENT);
+}
+
+/** Whether a list of shadows, or a gradient, has a colour that shows against another. @param {string} paint @param {string} backdrop */
+function showsAgainst(paint, backdrop) {
+  return (
+    paint !== "none" &&
+    (!/rgb/.test(paint) ||
+      /url|lch|lab|color\(/.test(paint) ||
+      (paint.match(/rgba?\(.*?\)/g) ?? []).some((colour) => standsOut(colour, backdrop)))
+  );
+}
+
+/** A drawing has its own scale and paint. @param {Element} text @param {Ink} ink */
+function isLegibleInDrawing(text, { backdrop }) {
+  const { fontSize, fill, stroke } = styleOf(text);
+  const { height } = boxOf(text);
+  if (fontSize === "0px" || (height > 0 && height < MIN_FONT_SIZE)) return false;
+  if (!("getBBox" in text) || showsAgainst(`${fill} ${stroke}`.replace("none none", "none"), backdrop)) return true;
+  const drawing = /** @type {Element} */ (closestOf(text, (at) => tagOf(at) === "svg"));
+  return fill !== "none" && (!!nativeSelectFirst(drawing, SHAPES) || hasBehind(text, fill));
 }
 
 /** Whether the text of an element can be read, where that is seen. @param {Element} element @param {Ink} ink its own */
@@ -171,13 +217,13 @@ export function isLegible(element, ink) {
     const style = styleOf(ink.element);
     ink.clear = hasRoom(style) && standsOut(style.webkitTextFillColor, ink.backdrop);
   }
-  if (ink.clear) return true;
+  if (ink.clear && !("getBBox" in element)) return true;
+  if (matchesCSS(element, "svg *")) return isLegibleInDrawing(element, ink);
   const style = styleOf(element);
-  // A drawing has its own scale and paint.
-  if (matchesCSS(element, "svg *")) return style.fontSize !== "0px";
   if (!hasRoom(style)) return false;
   const colour = style.webkitTextFillColor;
-  if (standsOut(colour, ink.backdrop) || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return true;
+  if (standsOut(colour, ink.backdrop) || showsAgainst(style.textShadow, ink.backdrop) || style.webkitTextStrokeWidth !== "0px")
+    return true;
   if (channelsOf(colour)[3] >= MIN_ALPHA) return hasBehind(element, colour);
   // A gradient shows through the letters; a PDF viewer lays them over its canvas.
   return !!closestOf(element, (at) => styleOf(at).backgroundClip.includes("text")) || hasBehind(element, "");
@@ -194,10 +240,11 @@ const overlap = (a, b) => a.left < b.right - 2 && a.right > b.left + 2 && a.top 
 function hasBehind(element, colour) {
   let box = boxOf(element);
   /** @param {CSSStyleDeclaration} style */
-  const paints = (style) => style.backgroundImage !== "none" || standsOut(style.backgroundColor, colour);
+  const paints = (style) => showsAgainst(style.backgroundImage, colour) || standsOut(style.backgroundColor, colour);
   /** @param {Element} at */
   const isPainted = (at) =>
     paints(styleOf(at)) ||
+    (tagOf(at) === "table" && selectIn(at, "col, colgroup").some((column) => paints(styleOf(column)))) ||
     ["::before", "::after"].some((pseudo) => styleOf(at, pseudo).content !== "none" && paints(styleOf(at, pseudo)));
   /** @param {Element} parent @param {Element | null} skipped @returns {boolean} */
   const holdsPicture = (parent, skipped) => {

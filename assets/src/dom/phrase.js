@@ -10,7 +10,8 @@ const STRIKE = "\ufdd0";
 /** An invisible copy of ASCII, whose one use is in the flags of regions. */
 const TAG_CHARACTERS = /(\u{1f3f4}[\u{e0030}-\u{e007a}]{2,6}\u{e007f})|[\u{e0000}-\u{e007f}]/gu;
 /** Only a price is worth a look for a line drawn through it. */
-const PRICE = /^\s*(\p{Sc} ?[\d.,]+|[\d., ]+\s?\p{Sc}|\d[\d.,]*[.,]\d\d)\s*$/u;
+const PRICE =
+  /^\s*(([A-Z]{0,3}\p{Sc}|[A-Z]{3}|Rs\.?|kr\.?)\s?\d[\d.,']*|\d[\d.,'\s]*(\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|[円元])|\d[\d.,]*[.,]\d\d)(\s?\/\s?\p{L}+)?\s*$/u;
 /** In pixels. */
 const MIN_WORD_GAP = 3;
 
@@ -36,6 +37,12 @@ function settingOf(element, other) {
 
 /** What must part the digits of two elements, if they are not one number. @param {Element} first @param {Element} second */
 function jointOf(first, second) {
+  const drawn = [
+    !isWithin(second, first) && styleOf(first, "::after").content,
+    !isWithin(first, second) && styleOf(second, "::before").content,
+  ];
+  const point = /"([.,])"/.exec(drawn.join(" "))?.[1];
+  if (point) return point;
   const [a, b] = [settingOf(first, second), settingOf(second, first)];
   if (b.lift > a.lift && b.size <= a.size) return "^";
   return a.lift !== b.lift || a.isApart || b.isApart || Math.abs(a.size - b.size) > 1 ? " " : "";
@@ -72,7 +79,7 @@ export class Phrase {
     const isNumberNext = numeral && numeral !== holder && /^[-−+]?\d/.test(text);
     const joint = isNumberNext && (jointOf(numeral, holder) || (inkOf(numeral).struck !== ink.struck && " "));
     const drawn = text.includes("\udb40") ? text.replace(TAG_CHARACTERS, "$1") : text;
-    const isStruck = ink.struck || (PRICE.test(text) && (isCrossedOut(holder) || isCrossedOut(parentOf(holder))));
+    const isStruck = ink.struck || (PRICE.test(text) && isCrossedOut(holder));
     return (joint || "") + (isStruck ? drawn.replace(/\S(.*\S)?/g, `${STRIKE}$&${STRIKE}`) : drawn);
   }
 

@@ -1,6 +1,7 @@
 // Choices: selects of every make, checkboxes and radios.
 
 import { checkedStateOf, isChoiceWidget, isControl, optionLabelOf, takesTyping } from "../aria/controls.js";
+import { saysRefused } from "../aria/meaning.js";
 import { roleOf } from "../aria/roles.js";
 import { begin, running } from "../change/change.js";
 import { Reaction } from "../change/reaction.js";
@@ -25,8 +26,8 @@ const WIDGET_SELECTOR = "[role=combobox], [aria-haspopup=listbox]";
 /** A plain element with more text than this is not a closed select. */
 const MAX_FACE_LENGTH = 200;
 
-const REFUSAL =
-  /\b(not|no|cannot|\w+n['’]t|out of|sold out|unavailable|errors?|invalid|failed|denied|sorry|first|only|already)\b/i;
+/** The first option of a menu, which is no choice. */
+const PROMPT = /(…|\.\.\.|--|:)$|^(bulk |more )?actions?$|^(select|choose|add|insert|more|(move|jump|go) to)\b/i;
 
 /**
  * Whether a select that has gone back to its prompt is a menu, such as "Add filter", and has not refused the choice.
@@ -38,7 +39,7 @@ function hasTakenChoice(reaction, option, resetAtOnce) {
   const came = (running?.changes?.rows() ?? []).filter(({ mark, element }) => mark !== "-" && !isSelect(element));
   const label = optionLabelOf(option);
   const refuses = came.some(
-    ({ role, value, control }) => role === "alert" || (!control && role !== "row" && REFUSAL.test(value.replace(label, ""))),
+    ({ role, value, control }) => role === "alert" || (!control && role !== "row" && saysRefused(value.replace(label, ""))),
   );
   if (refuses) return false;
   const caused = reaction.changed().filter((node) => reaction.caused.has(node));
@@ -75,7 +76,7 @@ function* setSelect(select, wanted) {
   // Within one form fill, the fields are read back together at the end.
   if (field !== select && !written.has(field)) yield* awaitCommit(field, select);
   const [first] = current().options;
-  const isAtRest = !select.multiple && !!first?.selected && (!first.value || first.disabled || /(…|\.\.\.|--)$/.test(first.text));
+  const isAtRest = !select.multiple && !!first?.selected && (!first.value || first.disabled || PROMPT.test(first.text));
   const reaction = isAtRest ? new Reaction(watch, [select]) : null;
   const choose = () => chooseOptions(current(), wanted.map(optionFor));
   if (reaction) reaction.run(choose);

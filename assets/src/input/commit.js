@@ -5,6 +5,7 @@ import { fieldValueOf, isValueControl, takesTyping } from "../aria/controls.js";
 import { addListener } from "../core/builtins.js";
 import { fire } from "../dom/events.js";
 import { rootOf } from "../dom/nodes.js";
+import { ancestorsOf } from "../dom/tree.js";
 
 /** Whether each field has been edited since its last change event; null until we know. @type {WeakMap<Element, boolean | null>} */
 const edited = new WeakMap();
@@ -30,7 +31,7 @@ export function commitEdit(field) {
   if (edited.get(field)) fire(field, "Event", "change", { cancelable: false, composed: false });
 }
 
-/** @typedef {{field: () => Element, wanted: string, held: string}} Entry field follows it through redraws */
+/** @typedef {{field: () => Element, wanted: string, held: string, around: Element[]}} Entry field follows it through redraws */
 
 /** What we have entered in the field that has the focus. @type {Entry | undefined} */
 let focused;
@@ -39,7 +40,14 @@ let left;
 
 /** @param {() => Element} field it has the focus @param {string} wanted */
 export function noteEntry(field, wanted) {
-  focused = { field, wanted, held: fieldValueOf(field()) };
+  focused = { field, wanted, held: fieldValueOf(field()), around: ancestorsOf(field()) };
+  for (const type of ["change", "blur", "keydown"]) addListener(rootOf(field()), type, onFieldEvent, true);
+}
+
+/** The browser takes the focus too: for native input, and when the tab goes back behind the user's. @param {Event} event */
+function onFieldEvent({ type, target, isTrusted }) {
+  if (type !== "keydown" && isTrusted && focused?.field() === target) noteLeaving(/** @type {Element} */ (target));
+  else if (type === "keydown" && left?.field() === target) left = undefined; // it is being edited again
 }
 
 /** Call this before the page hears that the focus leaves. A value that a key or a suggestion has changed is not ours. @param {Element} field */

@@ -4,8 +4,8 @@ import { ignoreErrors } from "../core/fault.js";
 import { attr } from "../dom/nodes.js";
 import { closestOf } from "../dom/tree.js";
 
-const CURRENCY = /[A-Z]{0,2}\p{Sc}|[A-Z]{3}|%|kr\.?|zł|Kč|Ft|lei|Fr\.|[円元원]/u;
-const UNIT = /(?<=\d)\s?([km]?g|[kcm]m|m²|ml|lbs?|oz|min|px|°[CF])$/;
+const CURRENCY = /[A-Z]{0,2}\p{Sc}|[A-Z]{3}|%|kr\.?|zł|Kč|Ft|lei|Fr\.|Rs\.?|Rp|RM|^R(?=\s?\d)|[円元원]/u;
+const UNIT = /(?<=\d)\s?([km]?g|[kcm]m|m²|ml|lbs?|oz|h|hrs?|min|px|°[CF])$/;
 
 /** @param {Element} field @returns {string | undefined} */
 function localeOf(field) {
@@ -22,7 +22,7 @@ function amountOf(text, locale) {
   const bare = text
     .replace(CURRENCY, "")
     .replace(/[\s'’]/g, "")
-    .replace("−", "-");
+    .replace(/^\((.*)\)$|−/, "-$1");
   const readings = [
     /^(-?)(\d*|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+)(?:\.(\d*))?$/,
     /^(-?)(\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d*))?$/,
@@ -31,6 +31,9 @@ function amountOf(text, locale) {
   const [, sign, whole, fraction = ""] = (/\d/.test(bare) && (readings[0].exec(bare) ?? readings[1].exec(bare))) || [];
   return whole !== undefined && `${sign}${whole.replace(/\D/g, "") || 0}.${fraction.replace(/0+$/, "")}`;
 }
+
+/** @param {string} text */
+export const isAmount = (text) => !!amountOf(text);
 
 /** @param {string} held @param {string} wanted @param {string} [locale] */
 function isSameAmount(held, wanted, locale) {
@@ -41,7 +44,7 @@ function isSameAmount(held, wanted, locale) {
   return !!amount && keepsUnit && amount === amountOf(held, locale);
 }
 
-/** A date may gain zeros, and one given as 2027-02-28 may take the locale's order. @param {string} held @param {string} wanted @param {string} [locale] */
+/** A date or a time may gain zeros, and one given as 2027-02-28 may take the locale's order. @param {string} held @param {string} wanted @param {string} [locale] */
 function isSameDate(held, wanted, locale) {
   /** @param {string} text */
   const partsOf = (text) => `${text.match(/[1-9]\d*|\p{L}+/gu)}`;
@@ -49,7 +52,7 @@ function isSameDate(held, wanted, locale) {
   const spellings = iso.map((/** @type {any} */ month) =>
     new Date(wanted).toLocaleDateString(locale, { year: "numeric", month, day: "numeric", timeZone: "UTC" }),
   );
-  return /^\d{1,4}([./-])\d\d?\1\d{1,4}$/.test(wanted) && [wanted, ...spellings].map(partsOf).includes(partsOf(held));
+  return /^(\d{1,4}([./-])\d\d?\2\d{1,4}|\d:\d\d)$/.test(wanted) && [wanted, ...spellings].map(partsOf).includes(partsOf(held));
 }
 
 /** @param {string} held @param {string} wanted */

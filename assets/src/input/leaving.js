@@ -14,10 +14,10 @@ import { isDisplayed } from "../dom/visibility.js";
 import { SEARCH_FIELDS } from "../locate/visits.js";
 import { shortenSafely } from "../secrets/echoes.js";
 import { secretControls } from "../secrets/sensitive.js";
-import { describe, shownValueOf } from "../secrets/shown.js";
+import { describe, shownValueOf, visibleTextOf } from "../secrets/shown.js";
 import { takeLeftEntry } from "./commit.js";
 import { hasFocus } from "./focus.js";
-import { isFormatted } from "./formats.js";
+import { isAmount, isFormatted } from "./formats.js";
 import { hasAppeared, newTexts } from "./taken.js";
 
 const NAVIGATION = "nav, [role=navigation], [role=banner], body > header, body > footer";
@@ -55,20 +55,23 @@ export function* awaitCommit(field, target) {
  * @param {Element} [target] what is being pressed, and will not be
  */
 export function verifyLeftField(target) {
-  const { field: current, wanted, held } = takeLeftEntry() ?? {};
+  const { field: current, wanted, held, around } = takeLeftEntry() ?? {};
   const field = current?.();
-  if (!field || !wanted || running?.written.has(field) || !isDisplayed(field) || (target && sendsNothing(target))) return;
-  const value = fieldValueOf(field);
+  if (!field || !wanted || running?.written.has(field) || (target && sendsNothing(target))) return;
+  // A cell's editor gives way to the amount that it has taken.
+  const cell = isDisplayed(field) ? undefined : around?.find(isDisplayed);
+  const value = cell ? visibleTextOf(cell) : fieldValueOf(field);
+  if (cell && !(isAmount(value) && isAmount(wanted))) return;
   if (value === held || isFormatted(value, wanted.trim(), field)) return;
   // A search box may forget its words, and a box of recipients shows only a part of each.
   const isShown = () => hasAppeared(wanted, field) || newTexts().some((text) => text.length > 2 && wanted.includes(text));
   if (!value && (matchesCSS(field, SEARCH_FIELDS) || isShown())) return;
-  const shown = secretControls.has(field) ? "" : shortenSafely(shownValueOf(field), 80);
+  const shown = secretControls.has(field) ? "" : shortenSafely(cell ? value : shownValueOf(field), 80);
   throw new Fault(
     "not_verified",
     `when ${describe(field)} was left, the page ${value ? "changed its text" : "emptied it"}${shown && ` to ${quoted(shown)}`}; ${
       target ? `${describe(target)} was not worked` : "the rest was done"
     }`,
-    (ref) => `fill @${ref(field)} again in the page's own format, unless what it holds is right`,
+    (ref) => `fill ${cell ? "it" : `@${ref(field)}`} again in the page's own format, unless what it holds is right`,
   );
 }

@@ -10,8 +10,6 @@ import { documentOf, isElement, windowOf } from "../dom/nodes.js";
 import { isForeignFrame } from "../gate/embedded.js";
 import { isGated, rule } from "../gate/rule.js";
 import { describe } from "../secrets/shown.js";
-import { noteLeaving } from "./commit.js";
-import { focusedElement } from "./focus.js";
 import { verifyLeftField } from "./leaving.js";
 import { refuseGuardedClick } from "./pointer.js";
 import { hitsElement } from "./surfaces.js";
@@ -35,9 +33,6 @@ export function* nativeInput(element, type, aim) {
   let listening = true;
   /** @type {unknown} */
   let refusal;
-  const field = focusedElement();
-  for (const leaves of type === "mousedown" ? ["change", "blur"] : ["blur"])
-    change.watch.listen(windowOf(field), leaves, (event) => event.composedPath()[0] === field && noteLeaving(field));
   for (const guarded of type === "mousedown" ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : [type]) {
     change.watch.listen(windowOf(element), guarded, (event) => {
       if (!event.isTrusted || !listening) return;

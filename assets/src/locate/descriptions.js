@@ -4,7 +4,7 @@
 import { isControl, isField, isValueControl } from "../aria/controls.js";
 import { riskOfLabel, riskOfSentence, saysApprove } from "../aria/meaning.js";
 import { memoize } from "../core/memo.js";
-import { matchesCSS, nativeClosest, styleOf } from "../dom/nodes.js";
+import { matchesCSS, nativeClosest, rawTextOf, styleOf } from "../dom/nodes.js";
 import { parentOf, piecesOf, referencedBy } from "../dom/tree.js";
 import { collectFacts, factsOf, keepsAll, valuesOf, withoutNumbers } from "./facts.js";
 import { hintOf } from "./hints.js";
@@ -17,8 +17,10 @@ const REACH = 16;
 const MIN_AFTER = 4;
 const MAX_NAME_LENGTH = 60;
 const MAX_TEXTS = 200;
-const UNRELATED =
-  "nav, footer, time:not([datetime]), [role=navigation], [role=status], [role=alert], [role=timer], [role=progressbar]";
+const UNRELATED = "nav, time:not([datetime]), [role=navigation], [role=timer], [role=progressbar]";
+const MESSAGES = "[role=status], [role=alert]";
+/** A message comes and goes, unless it is a total or counts what is selected. */
+const SELECTION = /selected|ausgewählt|sélectionn|selecc?ionad|已选|選択/i;
 const TICKS = /\b(ago|left|remaining|(expires?|ends?) in)\b|\d:\d\d:\d\d|\d ?(s|secs?|seconds?)\b/i;
 const AMOUNT = /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d\b/u;
 
@@ -37,7 +39,10 @@ export function isHighRisk(element, role, name) {
 
 /** Other controls change their words by themselves. @param {Element} at */
 const isUnrelated = (at) =>
-  styleOf(at).display === "none" || matchesCSS(at, UNRELATED) || (isControl(at) && !isField(at) && !matchesCSS(at, "a[href]"));
+  styleOf(at).display === "none" ||
+  matchesCSS(at, UNRELATED) ||
+  (matchesCSS(at, MESSAGES) && !AMOUNT.test(rawTextOf(at)) && !SELECTION.test(rawTextOf(at))) ||
+  (isControl(at) && !isField(at) && !matchesCSS(at, "a[href]"));
 
 /** @param {(Element | string)[]} parts */
 function wordsIn(parts) {

@@ -11,17 +11,22 @@ import { chainOf, containerKindOf } from "./records.js";
 /** @import { Row } from "./outline.js" */
 
 const MAX_LEVELS = 8;
+/** In pixels. */
+const MAX_SEAM = 2;
 
 /** @param {Element} part */
 const gridOf = (part) => nativeClosest(part, GRIDS);
+
+/** Two tables with no room between them are drawn as one. @param {Element | null} a @param {Element | null} b */
+function areOneGrid(a, b) {
+  return !!a && !!b && boxOf(a).left <= boxOf(b).right + MAX_SEAM && boxOf(b).left <= boxOf(a).right + MAX_SEAM;
+}
 
 /** Lists that are merely level are one only where a row of one says nothing by itself. @type {(part: Element) => Element[]} */
 const otherPartsOf = memoize((part) => {
   const isNamed = namesItself(part);
   if (isNamed && !gridOf(part)) return [];
-  return pinnedPartsOf(part).filter(
-    (other) => (gridOf(part) && gridOf(part) === gridOf(other)) || (!isNamed && namesItself(other)),
-  );
+  return pinnedPartsOf(part).filter((other) => areOneGrid(gridOf(part), gridOf(other)) || (!isNamed && namesItself(other)));
 });
 
 /** All the parts of the split row that an element is in, from left to right; or none. @param {Element} element */

@@ -3,9 +3,10 @@
 import { isField } from "../aria/controls.js";
 import { squash } from "../core/text.js";
 import { addressOf } from "../dom/addresses.js";
-import { attr, boxOf, hasAttr } from "../dom/nodes.js";
+import { attr, boxOf, hasAttr, matchesCSS } from "../dom/nodes.js";
 import { outerOf } from "../dom/tree.js";
 import { isHidden } from "../locate/drawn.js";
+import { splitRowOf } from "../locate/pinned.js";
 import { findAll } from "../locate/targets.js";
 import { echoedSecrets, withoutSecrets } from "../secrets/echoes.js";
 import { REDACTED } from "../secrets/redact.js";
@@ -20,7 +21,14 @@ import { isWithheldAttribute, shownAttributeOf } from "./markup.js";
 
 /** The matches that a person sees. @param {PageRequest} request @param {Target} target */
 export function itemsOf(request, target) {
-  return findAll(request, target).filter((item) => !isHidden(item));
+  const items = new Set(findAll(request, target).filter((item) => !isHidden(item)));
+  return [...items].filter((item) => partsOf(item).find((part) => items.has(part)) === item);
+}
+
+/** The item or, if it is a row of a grid with pinned columns, all of that row. @param {Element} item */
+function partsOf(item) {
+  const parts = matchesCSS(item, "tr, [role=row]") ? splitRowOf(item) : [];
+  return parts.includes(item) ? parts : [item];
 }
 
 /** The items with their places in a pane, as a Sweep takes them. @param {Element[]} items @param {Element} pane */
@@ -36,8 +44,9 @@ export function placedIn(items, pane) {
 
 /** @param {PageRequest} request @param {Element} item @param {Field[]} fields */
 export function cellsOf(request, item, fields) {
+  const parts = partsOf(item);
   return fields.map(({ target, attribute }) => {
-    const found = findAll(request, target, false, item);
+    const found = parts.flatMap((part) => findAll(request, target, false, part));
     const values = attribute ? found.map((element) => attributeOf(element, attribute)) : outermost(found).map(textOf);
     return values
       .filter(Boolean)

@@ -18,6 +18,7 @@ const BARE = new RegExp(`^[^\\p{L}]*((${LOADING_WORDS})${WHAT_LOADS}?|(\\p{L}+ )
 const ONE_WORD_TRAILING_OFF = /^\p{L}{4,}(…|\.\.\.)$/u;
 const NO_SIGN = "a, button, label, option, li, th, td:not([colspan]), [role=gridcell], [role=button], [role=combobox]";
 const ANYWHERE = new RegExp(LOADING_WORDS, "giu");
+const RETRY = /^(retry|try again|erneut versuchen|réessayer|reintentar|tentar novamente|重试|再試行)\W?$/i;
 const MAX_SIGN_LENGTH = 70;
 const INDICATORS = "[role=progressbar]:not([aria-valuenow]), progress:not([value])";
 const DRAWINGS = "[class*=spinner i], [class*=skeleton i], [class*=loader i], [class*=loading i], img, [role=status], [role=img]";
@@ -65,4 +66,14 @@ export function loadingSignsAround(element) {
 /** Whether a row says anything but that it is loading. @param {string} text */
 export function holdsData(text) {
   return /\p{L}{2}/u.test(text.replace(ANYWHERE, "").replace(/(more|next page).*/i, ""));
+}
+
+/** How many controls outside its rows offer to load again what has failed. @param {Element} pane */
+export function retriesIn(pane) {
+  return selectIn(documentOf(pane), "button, a, [role=button]").filter(
+    (control) =>
+      RETRY.test(rawTextOf(control).trim()) &&
+      !nativeClosest(control, "li, td:not([colspan]), [role=gridcell], article") &&
+      isSeen(control),
+  ).length;
 }

@@ -10,7 +10,7 @@ import { isWithin, selectIn } from "../dom/tree.js";
 import { turnWheel } from "../input/wheel.js";
 import { afterFrame } from "../wake/wake.js";
 import { listIn, offsetOf, originOf } from "./lists.js";
-import { holdsData, loadingSignsAround } from "./loading.js";
+import { holdsData, loadingSignsAround, retriesIn } from "./loading.js";
 
 /** @import { Running } from "../change/change.js" */
 /** @import { List, Placed } from "./lists.js" */
@@ -45,7 +45,7 @@ export class Sweep {
     this.seen = "";
     /** Whether the page takes rows away again. */
     this.virtual = false;
-    /** Why it ended early: rows, loads, time, loading or stalled. */
+    /** Why it ended early: rows, loads, time, loading, failed or stalled. */
     this.stopped = "";
     /** Blank or repeated texts that waiting has shown to be no placeholders. @type {Set<string>} */
     this.realTexts = new Set();
@@ -224,10 +224,13 @@ export class Sweep {
     const { pane, limits } = this;
     let loads = 0;
     let feedDeadline = Infinity;
+    let [height, grownAt] = [pane.scrollHeight, now()];
+    const retries = retriesIn(pane);
     yield* this.moveTo(0);
     while (!this.stopped) {
       if (visit(this.take())) return true;
       if (this.rows.length === count) break;
+      if (pane.scrollHeight > height + MAX_RECORD_HEIGHT) [height, grownAt] = [pane.scrollHeight, now()];
       if (this.rows.length > limits.rows) this.stopped = "rows";
       else if (loads >= limits.loads || now() > feedDeadline) this.stopped = "loads";
       else if (now() > limits.deadline) this.stopped = "time";
@@ -246,7 +249,10 @@ export class Sweep {
         const grew = () =>
           pane.scrollHeight > scrollHeight ||
           (this.virtual ? this.drawn.at(-1)?.top !== this.rows.at(-1)?.top : this.drawn.length > length);
-        if (!(yield* this.waitUntil((seen) => seen !== before && grew(), 5))) return !!visit(this.take());
+        if (!(yield* this.waitUntil((seen) => seen !== before && grew(), 5))) {
+          if ((running?.watch.refusedAt ?? 0) > grownAt || retriesIn(pane) > retries) this.stopped ||= "failed";
+          return !!visit(this.take());
+        }
         loads++;
       } else if (left < 3 * clientHeight && pane.scrollHeight > scrollHeight + clientHeight / 2) loads++;
       if (loads > 0) feedDeadline = Math.min(feedDeadline, now() + limits.feedMs);

@@ -104,12 +104,14 @@ export const operations = {
       yield* awaitCommit(last, button ?? control);
     }
     const reaction = new Reaction(watch, [control]);
+    if (aim && isField(last)) reaction.exceptLeaving(last);
     if (button && aim) yield* reaction.runSteps(clickInSteps(button, aim));
     else if (button) reaction.run(() => /** @type {HTMLElement} */ (button).click());
     else reaction.run(() => windowOf(control).HTMLFormElement.prototype.requestSubmit.call(nativeForm));
     watch.awaitFrame();
     if (watch.isLeaving()) return {};
     yield {};
+    if (!watch.submissions.some(({ event }) => !event?.defaultPrevented)) yield* reaction.awaitLate();
 
     const sent = watch.isLeaving() || reaction.requested || watch.destinations().length > 0 || location.href !== from;
     if (!sent && markedInvalid().length) {
@@ -122,7 +124,8 @@ export const operations = {
     }
     // A form that the page's script has taken over must show for it as any button must.
     if (sent || gate.catcher || watch.submissions.some(({ event }) => !event?.defaultPrevented)) return {};
-    if (!(reaction.requests() || changes?.rows().length) || !(yield* reaction.explains(reaction.changed()))) {
+    const hasChanged = changes?.rows().length && (!reaction.hasFieldChanged || reaction.changed().length);
+    if (!(reaction.requests() || hasChanged) || !(yield* reaction.explains(reaction.changed()))) {
       throw new Fault("not_verified", `${describe(button ?? control)} was clicked, and nothing was submitted or changed`);
     }
     return {};

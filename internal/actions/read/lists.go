@@ -45,6 +45,8 @@ func sweep(c *engine.Call, change func(page.SweepLimits, *page.Swept) page.Chang
 		stopped = fmt.Sprintf("scrolling stopped at the limit of %s; a longer --timeout scrolls further", limit)
 	case "loading":
 		stopped = "the page was still loading rows; try again when it has finished"
+	case "failed":
+		stopped = "the page failed to load more rows; reload it, and try again"
 	default:
 		stopped = "the page stopped drawing rows as it was scrolled; try again, or in a visible tab with `safari open URL --window`"
 	}

@@ -39,6 +39,7 @@ const germanAmount = `<script>function german(f) {
 	<input id=a lang=de aria-label=Betrag onblur=german(this)><input id=b>
 	<input id=late lang=de onblur="setTimeout(german, 10, this)"><input id=drops onblur="value = ''">
 	<p><input id=redrawn lang=de onblur="german(this); setTimeout(() => this.replaceWith(this.cloneNode()))"></p>
+	<p><input id=cell lang=de onblur="german(this); setTimeout(() => this.replaceWith(value))"></p>
 	<button id=book onmouseup=log(0) onclick=log(1)>Buchen</button><a id=link href=/next onclick="log(2); return false">Weiter</a>
 	<nav><a href=#start id=home>Start</a></nav>`
 
@@ -47,7 +48,7 @@ func TestAValueThatChangesWhenLeftStopsTheJob(t *testing.T) {
 		tool.Open(germanAmount)
 		for _, step := range [][]string{
 			{"#a", "click", "#book"}, {"#late", "click", "#book"}, {"#redrawn", "click", "#book"}, {"#a", "fill", "#b", "x"}, {"#a", "press", "Tab"},
-			{"#a", "click", "#link"},
+			{"#a", "click", "#link"}, {"#cell", "click", "#book"},
 		} {
 			tool.OK("fill", step[0], "135.55")
 			assert.Contains(t, tool.Fails(fault.NotVerified, step[1:]...).All(), "13.555,00", step)
@@ -69,6 +70,8 @@ func TestANativePressLetsTheFieldCommit(t *testing.T) {
 	tool.Open(germanAmount + `<input id=c onblur="setTimeout(() => log(value), 10)">`)
 	tool.OK("fill", "#late", "135.55")
 	tool.Fails(fault.NotVerified, "click", "#book", "--native")
+	tool.OK("fill", "#a", "135.55", "--native")
+	tool.Fails(fault.NotVerified, "click", "#book")
 	tool.OK("fill", "#c", "7")
 	tool.OK("click", "#book", "--native")
 	tool.Expect("L", `["7", 0, 1]`)
@@ -98,6 +101,8 @@ func TestWhatCountsAsFormatting(t *testing.T) {
 		{"en", "1,234", "$1,234.00", true}, {"en-IN", "123456", "₹1,23,456", true}, {"pt_BR", "9,9", "R$ 9,90", true},
 		{"de", "030 12345678", "+49 30 12345678", true}, {"de", "12,5", "12,5 kg", true}, {"de", "12,5", "125 kg", false},
 		{"de", "2027-02-03", "03.02.2027", true}, {"de", "3.2.2027", "03.02.2027", true},
+		{"en", "-45.5", "($45.50)", true}, {"en", "45.5", "($45.50)", false}, {"en-ZA", "12.5", "R 12.50", true},
+		{"en", "9:30", "09:30", true}, {"en", "9:30", "21:30", false}, {"en", "7.5", "7.5 h", true},
 		{"de", "135.55", "13.555,00 €", false}, {"de", "1.5", "1.500", false}, {"en", "1,5", "15.00", false},
 		{"en", "1.234", "1,234", false}, {"en", "-5", "$5.00", false}, {"en", "€5", "$5.00", false}, {"en", "1.005", "1.01", false},
 		{"en", "INV17", "17", false}, {"en", "007", "7", false}, {"en-US", "2027-02-03", "03/02/2027", false},
@@ -126,13 +131,14 @@ func TestAMenuThatResetsItself(t *testing.T) {
 			menu("later", "setTimeout(() => { put(value); value = '' }, 20)") +
 			menu("ignores", "value = ''") + menu("refuses", "put(value + ' is not available'); value = ''") +
 			`<select id=reverts onchange="put('Saving'); value = 'Date'"><option>Date<option>Subject</select>
+			<select id=valued onchange="put('4 marked'); selectedIndex = 0"><option>Actions<option>Subject</select>
 			<div id=drawn role=combobox tabindex=0 aria-controls=l onclick="l.hidden = false">Add a column</div>
 			<ul id=l role=listbox hidden onclick="put(event.target.textContent); hidden = true"><li role=option>Owner</ul>`)
-		for _, id := range []string{"#filter", "#action", "#later"} {
+		for _, id := range []string{"#filter", "#action", "#later", "#valued"} {
 			assert.Equal(t, true, tool.OK("select", id, "Subject").Get("taken"), id)
 		}
 		assert.Equal(t, true, tool.OK("select", "#drawn", "Owner").Get("taken"))
-		tool.Expect("u.children.length", "4")
+		tool.Expect("u.children.length", "5")
 		for _, id := range []string{"#ignores", "#refuses", "#reverts"} {
 			tool.Fails(fault.NotVerified, "select", id, "Subject")
 		}

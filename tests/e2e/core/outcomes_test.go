@@ -23,13 +23,33 @@ func TestAnAlertThatComesAndGoesIsReported(t *testing.T) {
 			<button id=alert onclick="show('<p role=alert>Period closed</p>')">1</button>
 			<button id=toast onclick="show('<section><div class=my-toast><b>Quota</b> exceeded <button>×</button></div></section><p role=status>Saving…</p>')">2</button>
 			<button id=region onclick="live.textContent = 'Card declined'; show('', () => live.textContent = 'Ready')">3</button>
+			<button id=failed onclick="show('<p role=alert>Saving failed</p>')">5</button>
+			<button id=floats onclick="show('<p style=position:fixed;bottom:0>Out of stock</p>')">6</button>
+			<div id=wrap hidden><p role=alert>Too late</p></div><button id=unhides onclick="wrap.hidden = false; show('', () => wrap.hidden = true)">7</button>
+			<button id=component onclick="show('<x-note></x-note>')">8</button><script>customElements.define('x-note', class extends HTMLElement {
+				async connectedCallback() { this.attachShadow({mode: 'open'}); await 0; await 0; this.shadowRoot.innerHTML = '<p role=alert>Locked</p>' } })</script>
 			<button id=stays onclick="show('<p role=alert>Booked</p>', () => {})">4</button>`)
 		for target, want := range map[string]string{
 			"#alert": "+ alert [gone]: Period closed", "#toast": "+ status [gone]: Quota exceeded", "#region": "+ status [gone]: Card declined",
+			"#failed": "+ alert [gone]: Saving failed", "#floats": "+ status [gone]: Out of stock", "#unhides": "+ alert [gone]: Too late",
+			"#component": "+ alert [gone]: Locked",
 		} {
 			assert.Equal(t, want, tool.OK("click", target).Text("changes"))
 		}
 		assert.Equal(t, "+ alert: Booked", tool.OK("click", "#stays").Text("changes"))
+	})
+}
+
+func TestASubmitIsJudgedByWhatThePressDid(t *testing.T) {
+	harness.Both(t, func(_ *testing.T, tool *harness.Tool) {
+		tool.Open(`<form onsubmit="return false"><input id=name onfocus="hint.hidden = false" onblur="hint.hidden = true">
+			<button id=ignored>Save</button><p id=hint hidden>Your full name</p></form>
+			<form onsubmit="setTimeout(() => { log(1); this.append('Kept') }, 900); return false"><button id=late>Keep</button></form>`)
+		tool.OK("fill", "#name", "Ann")
+		tool.Fails(fault.NotVerified, "submit", "#ignored")
+		tool.OK("fill", "#name", "Bob")
+		tool.OK("submit", "#late")
+		tool.Expect("L", "[1]")
 	})
 }
 
@@ -77,6 +97,9 @@ func TestAnotherFrameIsNoNewTab(t *testing.T) {
 		assert.Nil(t, reply.Get("warnings"))
 		assert.Nil(t, tool.OK("click", `text="Notes"`).Get("warnings"))
 		tool.OK("wait", "--text", "Notes page")
+
+		tool.Open(`<a href="` + harness.OtherSite(bills) + `" target=work>Away</a><iframe name=work src="` + notes + `"></iframe>`)
+		assert.Contains(t, tool.OK("click", "text=Away").Text("changes"), "cross-origin")
 	})
 }
 

@@ -206,6 +206,20 @@ func TestAListThatIsLoadingIsWaitedFor(t *testing.T) {
 		assert.Equal(t, true, part.Get("incomplete"))
 		assert.Contains(t, part.All(), "still loading")
 	})
+	for name, load := range map[string]string{
+		"refused": "fetch('/busy').then(() => new Promise(() => {}))",
+		"a retry": "new Promise(() => s.innerHTML = 'No connection. <button>Retry</button>')",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tool := harness.Fresh(t, harness.Hidden)
+			tool.Handle("/busy", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
+			tool.Open(slowList("", load) + "<script>add()</script>")
+			part := tool.OK("table", "#t", "--all")
+			assert.Equal(t, true, part.Get("incomplete"))
+			assert.Contains(t, part.All(), "failed to load")
+		})
+	}
 	t.Run("only a status", func(t *testing.T) {
 		t.Parallel()
 		tool := harness.Fresh(t, harness.Hidden)

@@ -21,19 +21,20 @@ func eachReading(tool *harness.Tool, check func(text string)) {
 func TestPricesReadAsTheyAreDrawn(t *testing.T) {
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
 		tool.Open(`<style>.up { vertical-align: top; font-size: 60% } .was { text-decoration: line-through }
-			.line, .under { position: relative } .line:after, .under:after { content: ""; position: absolute; inset: 50% 0 auto; border-top: 1px solid } .under:after { top: 100% }</style><main><table><tr><th>Price<th>Note
+			.line, .under { position: relative } .line:after, .under:after { content: ""; position: absolute; inset: 50% 0 auto; border-top: 1px solid } .under:after { top: 100% } .cents:before { content: "." }</style><main><table><tr><th>Price<th>Note
 			<tr><td>$11<sup>50</sup><td>10<sup>-3</sup><tr><td>$12<span class=up>50</span><td><b>1</b><i>234</i>
 			<tr><td><b>$13</b><span style="position:absolute;opacity:0">.</span><span style="position:relative;top:-.5em">50</span><td>$14<small>50</small>
 			<tr><td><s>21.00</s> 15.00<td><span class=was><b>$</b>22.00</span>16.00
 			<tr><td class=was>23.00<td><span class=was>24.00 <span style=display:inline-block>17.00</span></span>
 			<tr><td><span class=line>$27</span> $18<td><span class=under>$19</span> or $20
 			<tr><td><span style="background:linear-gradient(-9deg,#0000 46%,red 50%,#0000 54%)">$28</span> $9
-			<td><span style="background:linear-gradient(#0000 45%,gold 45%)">$8</span> or $7</table>
+			<td><span style="background:linear-gradient(#0000 45%,gold 45%)">$8</span> or $7
+			<tr><td><span class=line><b><i>CHF 29.00</i></b></span> or <span class=line>199 kr</span><td>$6<span class=cents>50</span></table>
 			<a href=/a><del>25.00</del> $15<sup>50</sup></a><h2><s>26.00</s> $16<sup>50</sup></h2>
 			<label><input type=checkbox id=c onchange="nextElementSibling.className = checked ? 'was' : ''"><span>Buy milk</span></label></main>`)
 		prices := []string{
 			"$11^50", "10^-3", "$12^50", "1234", "$14 50", "~~21.00~~ 15.00", "~~$22.00~~ 16.00", "~~23.00~~", "~~24.00~~ 17.00",
-			"~~$27~~ $18", "$19 or $20", "~~$28~~ $9", "$8 or $7",
+			"~~$27~~ $18", "$19 or $20", "~~$28~~ $9", "$8 or $7", "~~CHF 29.00~~ or ~~199 kr~~", "$6.50",
 		}
 		eachReading(tool, func(text string) {
 			has(t, text, prices...)
@@ -56,12 +57,17 @@ func TestTextThatNobodyCanSeeIsLeftOut(t *testing.T) {
 	for _, style := range []string{
 		"color:transparent", "color:#fff", "color:#fdfdfd", "color:#123;background:#123", "background:#000", "color:rgba(0,0,0,.02)",
 		"-webkit-text-fill-color:transparent", "font-size:1px", "filter:opacity(0)", "transform:scale(.05)", "color:oklch(.5 .1 9);background:oklch(.5 .1 9)",
-		"color:#fff;background:oklch(1 0 0)", "color:oklch(1 0 0)",
+		"color:#fff;background:oklch(1 0 0)", "color:oklch(1 0 0)", "color:#fff;background:#fffc", "color:#fff;background:linear-gradient(#fff,#fff)",
+		"color:#fff;text-shadow:0 0 0 #0000", "text-indent:100%;white-space:nowrap;overflow:hidden",
 	} {
 		page += fmt.Sprintf(`<p style="%[1]s">Unseen <b>Unseen</b></p><h2 style="%[1]s">Unseen</h2>`, style)
 	}
 	page += `<p class=pale>Unseen</p><font color=white>Unseen</font><a href=/a class=pale>Unseen</a><div style=background:navy><p style=color:navy>Unseen</div>`
+	page += `<svg height=60><text y=20 fill=white>Unseen</text><text y=40 fill=none>Unseen</text><text y=55 font-size=1>Unseen</text></svg>`
 	seen := []string{
+		`<table><col style=background:navy><tr><td class=pale>%s</table>`,
+		`<svg height=30><rect width=200 height=30 /><text y=20 fill=white>%s</text></svg>`,
+		`<p class=pale style=background:#000c>%s</p>`,
 		`<h1 style="background:linear-gradient(red,blue);-webkit-background-clip:text;color:transparent"><span>%s</span></h1>`,
 		`<p style="color:transparent;-webkit-text-stroke:1px red">%s</p>`,
 		`<p class=pale style="text-shadow:0 0 2px #000">%s</p>`,
@@ -94,6 +100,8 @@ func TestTextThatNobodyCanSeeIsLeftOut(t *testing.T) {
 			})
 			has(t, tool.Snapshot("-i"), `link "Basket"`)
 		}
+		tool.Open("<meta name=color-scheme content=dark><main><p>Light on dark</main>")
+		eachReading(tool, func(text string) { has(t, text, "Light on dark") })
 	})
 }
 

@@ -31,6 +31,9 @@ func TestAHighRiskRefGoesWithItsDescription(t *testing.T) {
 		"a fee comes": {"<p id=n>Invoice 17</p>" + pay, "n.after('Fee: 900.00')", false},
 		"in a dialog": {"<dialog open><b>Delete it?</b><p>For good.</p><p id=n>17.txt</p><button id=b onclick=log(1)>OK</button></dialog>", next, false},
 		"an approval": {"<p id=n>Invoice 17</p><button id=b onclick=log(1)>Approve</button>", next, false},
+		"in a footer": {"<footer id=n>Total $17.00</footer>" + pay, next, false},
+		"a selection": {"<p role=status id=n>17 files selected</p>" + pay, next, false},
+		"a status":    {"<p>Invoice 9</p><p role=status id=n>17 people online</p>" + pay, next, true},
 		"a message":   {"<p id=n>Invoice 17</p>" + pay, "n.after('Choose a card first')", true},
 		"a countdown": {"<p>Invoice 9</p><p id=n>Expires in 17 s</p>" + pay, next, true},
 		"routine":     {"<p id=n>Invoice 17</p><button id=b onclick=log(1)>Preview</button>", next, true},
@@ -92,8 +95,9 @@ func TestAPinnedButtonIsListedWithItsRow(t *testing.T) {
 	for name, page := range map[string]string{
 		"by index": `<div role=grid class=side><div role=rowgroup>` + rows(`<div role=row class=r aria-rowindex=INDEX><b role=gridcell>NAME</b><b role=gridcell>Active</b></div>`, all...) +
 			`</div><div role=rowgroup>` + rows(`<div role=row class=r aria-rowindex=INDEX><b role=gridcell>`+button+`</b></div>`, "Cy", "Ann", "Bob") + `</div></div>`,
-		"two tables": `<div class=side><table>` + rows(`<tr class=r><td>`+button, all...) + `</table><table>` + rows(`<tr class=r><td>NAME<td>Active`, all...) + `</table></div>`,
-		"no roles":   `<div class=side><div>` + rows(`<div class=r><b>NAME</b></div>`, all...) + `</div><div>` + rows(`<div class=r>`+button+`</div>`, all...) + `</div></div>`,
+		"two tables":               `<div class=side><table>` + rows(`<tr class=r><td>`+button, all...) + `</table><table>` + rows(`<tr class=r><td>NAME<td>Active`, all...) + `</table></div>`,
+		"each side says something": `<div class=side><table>` + rows(`<tr class=r><td>NAME`, all...) + `</table><table>` + rows(`<tr class=r><td>INDEX<td>`+button, all...) + `</table></div>`,
+		"no roles":                 `<div class=side><div>` + rows(`<div class=r><b>NAME</b></div>`, all...) + `</div><div>` + rows(`<div class=r>`+button+`</div>`, all...) + `</div></div>`,
 	} {
 		tool.Open(`<style>.side { display: flex } .r { height: 40px }</style>` + page)
 		for _, text := range []string{tool.Snapshot(), tool.Snapshot("-i"), tool.OK("find", "Bob").Text("text")} {
@@ -103,5 +107,9 @@ func TestAPinnedButtonIsListedWithItsRow(t *testing.T) {
 		}
 		tool.Expect("L", `["Bob", "Bob", "Bob"]`)
 		assert.Contains(t, tool.Fails(fault.Ambiguous, "click", "text=Delete").All(), "Bob", name)
+		if name == "by index" {
+			assert.Equal(t, "who,does\nAnn,Delete\nBob,Delete\nCy,Delete\n",
+				tool.Exec("extract", "role=row", "--field", "who=b:first-child:not(:only-child)", "--field", "does=button", "--csv").Stdout)
+		}
 	}
 }
