@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"safari/internal/host"
 )
 
 var policy = Policy{Ordinary: []string{"open"}, Guarded: []string{"dialog accept"}, GuardedTools: []string{"dialog_accept"}}
@@ -86,4 +88,9 @@ func TestAnEditFollowsALinkAndKeepsEveryCopy(t *testing.T) {
 	assert.Equal(t, `{"a":1}`, content(t, first))
 	assert.Contains(t, content(t, second), "dialog accept")
 	assert.Regexp(t, `"sandbox": {\s+"excludedCommands": \[\s+"safari \*"`, content(t, target))
+}
+
+func TestOurOwnFileIsNotReplacedOverARuleThatForbids(t *testing.T) {
+	_, _, err := wholeFile(host.Host{}, "safari.rules", "ours").Rewrite(`prefix_rule(pattern=["safari", "eval"], decision="forbidden")`)
+	assert.ErrorContains(t, err, "would be lost")
 }

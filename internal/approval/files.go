@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,9 @@ func wholeFile(h host.Host, name, rules string) Edit {
 	return Edit{filepath.Join(h.Folder, name), func(text string) (string, string, error) {
 		if text == rules {
 			return text, "", nil
+		}
+		if strings.Contains(text, `"forbidden"`) || strings.Contains(text, `"deny"`) { // we write no such rule
+			return "", "", errors.New("it has a rule that forbids a command, which would be lost; move that rule to another file beside it")
 		}
 		return rules, strings.TrimSpace(rules), nil
 	}}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"safari/internal/browser"
+	"safari/internal/command"
 	"safari/internal/page"
 	"safari/internal/rules"
 	"safari/internal/session"
@@ -113,6 +114,7 @@ func (t *Tab) Hear(document string, news page.News) {
 	}
 	j.holding, j.offer = state.Holding, cmp.Or(news.Offer, j.offer)
 	j.entry.Target = cmp.Or(j.entry.Target, news.Target)
+	j.acts = j.acts || news.Acts
 	j.beacons += max(news.DroppedBeacons, 0)
 	j.untold += max(news.Untold, 0)
 	if j.rule.Level != rules.Deny {
@@ -135,8 +137,15 @@ func (t *Tab) Hear(document string, news page.News) {
 // arrivedUnchecked reports whether a write may have led to a new document without passing the gate:
 // a script has gone to an address that we could not see, or a page has moved on as soon as it loaded.
 func (j *Judge) arrivedUnchecked(arrival page.Arrival) bool {
-	hasMovedOn := arrival.Referrer != "" && (j.opens || j.from != "" && !strings.HasPrefix(j.from, arrival.Referrer))
-	return hasMovedOn || !j.letLoad && (arrival.HasToken || arrival.Redirected && j.from != "")
+	hasMovedOn := arrival.Referrer != "" && (j.opens || j.from != "" && !isReferrerOf(arrival.Referrer, j.from))
+	isScriptedForm := j.acts && len(j.writes) == 0
+	return hasMovedOn || !j.letLoad && (arrival.HasToken || isScriptedForm || arrival.Redirected && j.from != "")
+}
+
+// isReferrerOf allows for a browser that tells only the origin.
+func isReferrerOf(referrer, address string) bool {
+	rest, ok := strings.CutPrefix(address, referrer)
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], "?#") || referrer == string(command.OriginOf(address))+"/")
 }
 
 func (j *Judge) note(write page.Write) {

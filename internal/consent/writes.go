@@ -40,6 +40,7 @@ type heard struct {
 	from    string // and as first heard, unless the call opens a page
 	opens   bool
 	letLoad bool // a load has been judged
+	acts    bool // the control is a form's button that saves or is high-risk
 }
 
 // Request is a write, as replies and the log show it.
@@ -149,7 +150,7 @@ var uncheckedReasons = map[string]string{
 	"load":     "the page loaded an address that the site's rule could not check, which may have been a write",
 	"worker":   "the page gave a worker a message, and what a worker sends cannot be checked",
 	"frame":    "the page may have given another origin's frame a message, and what that sends cannot be checked",
-	"database": "the page stored data in IndexedDB along with a write that has not left, and may send it on its next load",
+	"database": "the page stored a change in IndexedDB that has not left, and may send it from a worker or on its next load",
 }
 
 func reasonFor(write page.Write) string {

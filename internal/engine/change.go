@@ -50,6 +50,9 @@ func (t *Tab) report(outcome page.Outcome, err error) *reply.Reply {
 		out.Set("url", t.Page.URL)
 	}
 	out.Set("navigated", outcome.Navigated)
+	if outcome.Redirected {
+		out.Set("redirected", true)
+	}
 	if outcome.Pending {
 		out.Set("pending", true)
 		c.Judge.NoteUnseenLoad()

@@ -35,6 +35,7 @@ func (c Change) Native() bool { return len(c.inputs) > 0 }
 // Outcome is what a change did.
 type Outcome struct {
 	Navigated   bool
+	Redirected  bool // on the way to its new document
 	Pending     bool // a navigation began, and has not committed
 	Closed      bool // the tab closed itself once the work was done
 	Busy        bool // requests that it started are still out
@@ -230,7 +231,7 @@ func (p *Page) follow(ctx context.Context, id string, state *progress, inputs []
 		outcome.Pending = true
 		return outcome, nil
 	}
-	outcome.Navigated, outcome.Title, outcome.Changes = true, document.Title, document.Alerts
+	outcome.Navigated, outcome.Redirected, outcome.Title, outcome.Changes = true, document.Redirected, document.Title, document.Alerts
 	return outcome, err
 }
 

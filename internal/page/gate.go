@@ -120,6 +120,7 @@ type Arrival struct {
 type News struct {
 	Address        string // of the document's site, while there are rules
 	Target         string // what a change is aimed at
+	Acts           bool   // that is a form's button which saves or is high-risk
 	Writes         []Write
 	Offer          *SubmitOffer
 	Arrival        *Arrival

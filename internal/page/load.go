@@ -11,14 +11,15 @@ import (
 
 // Document is the state of the document in a tab.
 type Document struct {
-	Title  string  `json:"title"`
-	Ready  string  `json:"ready"`  // its readyState
-	Status int     `json:"status"` // 0 where the browser does not tell
-	Blank  bool    `json:"blank"`  // the empty page that a new tab starts with
-	Failed bool    `json:"failed"` // the browser's own error page
-	Moves  int     `json:"moves"`  // counts its history moves and returns from the page cache
-	There  bool    `json:"there"`  // going to the address asked about would load nothing
-	Alerts Outline `json:"alerts"` // such as why a form was refused
+	Title      string  `json:"title"`
+	Ready      string  `json:"ready"`  // its readyState
+	Status     int     `json:"status"` // 0 where the browser does not tell
+	Redirected bool    `json:"redirected"`
+	Blank      bool    `json:"blank"`  // the empty page that a new tab starts with
+	Failed     bool    `json:"failed"` // the browser's own error page
+	Moves      int     `json:"moves"`  // counts its history moves and returns from the page cache
+	There      bool    `json:"there"`  // going to the address asked about would load nothing
+	Alerts     Outline `json:"alerts"` // such as why a form was refused
 }
 
 // Departure is where a navigation starts from.

@@ -25,6 +25,7 @@ type ListRow struct {
 
 // NextControl is the control that leads to a list's next page.
 type NextControl struct {
+	SaysMore         bool // its pager counts more pages or rows than were shown
 	Ref, Name        string
 	Disabled, IsLink bool
 	Place            string // a hash of its address and of the page numbers around it
@@ -47,6 +48,7 @@ type List struct {
 	Notice                          string // what a page without records says
 	SaysEmpty                       bool   // and whether that is such as "No results"
 	Failure                         string // why it has no records, if it says that it has failed
+	IsSignIn                        bool   // a later page asks the user to sign in
 	IsMidway                        bool   // the first page that was looked at is not the list's first
 	Next                            *NextControl
 }

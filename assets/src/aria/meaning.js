@@ -58,7 +58,7 @@ export function riskOfSentence(text) {
 }
 
 /** "bulk_delete" and "bulkDelete" as "bulk delete". @param {string} text */
-export const splitIdentifier = (text) => text.replace(/([a-z])(?=[A-Z])|[\d_/.-]/g, "$1 ");
+export const splitIdentifier = (text) => text.replace(/([a-z])(?=[A-Z])|[\d_/.:-]/g, "$1 ");
 
 /** For a route, an action parameter's value or a GraphQL name. @param {string} text @returns {Risk} */
 export function riskOfIdentifier(text) {
@@ -76,6 +76,18 @@ export function saysApprove(text) {
   return says(clauses(text), "approve");
 }
 
+/** Whether a label is only an answer that agrees. @param {string} text */
+export const saysYes = (text) => /^yes\b/i.test(text) || saysApprove(text) || says(clauses(text), "yes");
+
+/** Whether a label calls off what was asked. @param {string} text */
+export const saysNo = (text) => says(clauses(text), "no");
+
+/** @param {string} text */
+export const saysReply = (text) => says(clauses(text), "reply");
+
+/** Whether a choice makes something public. @param {string} text */
+export const saysPublished = (text) => says(clauses(text), "published");
+
 /** Whether a label says that it saves or changes stored data. @param {string} text */
 export function saysSave(text) {
   return says(clauses(text), "save");
@@ -90,5 +102,13 @@ export function saysSearch(text) {
 export function saysRefused(text) {
   return /\b(not|no|cannot|\w+n['’]t|out of|sold out|un(avail)?able|errors?|invalid|fail(ed|ure)|wrong|denied|sorry|first|only|already)\b/i.test(
     text,
+  );
+}
+
+/** Whether a page's message says that it is at work. @param {string} text */
+export function saysWorking(text) {
+  return (
+    /^(loading|saving|sending|please wait)\b|(ing|ndo|ment)\b.*(…|\.\.\.)$|(wird|werden|cours|中).*(…|\.\.\.)$/i.test(text) &&
+    !saysRefused(text)
   );
 }

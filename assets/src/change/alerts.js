@@ -1,6 +1,6 @@
 // Messages that come and go while an action waits for the page.
 
-import { saysRefused } from "../aria/meaning.js";
+import { saysWorking } from "../aria/meaning.js";
 import { clearMemoized } from "../core/memo.js";
 import { squash } from "../core/text.js";
 import { isAttached, isElement, matchesCSS, rawTextOf, shadowOf, styleOf } from "../dom/nodes.js";
@@ -14,7 +14,6 @@ import { outlineOf } from "../locate/outline.js";
 const ALERTS =
   "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snackbar i], [class*=notification i], [class~=alert], [class*=flash], [class*=notice], [class~=error], [class*=-error]";
 const NO_MESSAGE = "input, li, [role=tooltip], [role=menu], [role=listbox], [role=dialog], [id^=safari-agent]";
-const PROGRESS = /(…|\.\.\.)$|^(loading|saving|sending|please wait)\b/i;
 const MAX_FOLLOWED = 20;
 const MAX_REPORTED = 5;
 /** A live region with more text than this is content, not a message. */
@@ -74,7 +73,7 @@ export class PassingAlerts {
     for (const alert of this.hosts.flatMap(alertIn)) this.followed.add(alert);
     for (const element of this.followed) {
       const value = textOf(element);
-      if (value && value.length <= MAX_TEXT_LENGTH && !this.earlier.has(value) && (!PROGRESS.test(value) || saysRefused(value))) {
+      if (value && value.length <= MAX_TEXT_LENGTH && !this.earlier.has(value) && !saysWorking(value)) {
         const role = matchesCSS(element, "[role=alert]") ? "alert" : "status";
         this.seen.set(withoutNumbers(value), { role, name: "", states: "gone", value, element, mark: "+" });
       }

@@ -5,10 +5,11 @@
 // It yields its result so far once its work is done, and nothing before that,
 // so that Go can tell what a navigation has cut short.
 
+import { saysWorking } from "../aria/meaning.js";
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { Fault, isRetryable } from "../core/fault.js";
 import { clearMemoized } from "../core/memo.js";
-import { CHANGE_LEASE_MS, MAX_QUIET_WAIT_MS, MOMENT_MS } from "../core/timing.js";
+import { CHANGE_LEASE_MS, MAX_LATE_TIMER_MS, MAX_QUIET_WAIT_MS, MOMENT_MS } from "../core/timing.js";
 import { documentElementOf } from "../dom/nodes.js";
 import { endCause, runAs, startCause } from "../gate/cause.js";
 import { aimCause, noteTouched } from "../gate/control.js";
@@ -310,5 +311,13 @@ export function settle(request, id, inputsSent) {
     runStep(change.steps);
     if (stillBusy && change.returned) return finish(change);
   }
-  return rested() && change.returned ? finish(change) : progressOf(change);
+  return rested() && change.returned && !isStillSaving(change) ? finish(change) : progressOf(change);
+}
+
+/** A page may save in several requests, with pauses between. In a recipe, the next row would cut that off. @param {Running} change */
+function isStillSaving({ watch, changes, steppedAt }) {
+  if (!watch.followsLate || watch.isLeaving() || now() > steppedAt + MAX_LATE_TIMER_MS) return false;
+  const isSaving = !!changes?.rows().some(({ mark, name, value }) => mark !== "-" && saysWorking(name || value));
+  if (isSaving) watch.restUntil = now() + MOMENT_MS;
+  return isSaving;
 }

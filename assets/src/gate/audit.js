@@ -88,7 +88,7 @@ export function audit(hooks, view) {
       const url = new URL(name);
       const isUnseen = isByScript(entry)
         ? !wasLetOut(url, now() - view.performance.now() + startTime)
-        : initiatorType === "img" && carriesToken(url);
+        : /^(img|i?frame)$/.test(initiatorType) && carriesToken(url);
       if (isUnseen && startTime > since) reportUnchecked("unseen", { url });
       else if (isUnseen) reportEarly(entry);
     }

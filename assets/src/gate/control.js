@@ -1,15 +1,29 @@
 // The control that an action works: what a person would call it, and what its words say that it does.
 
 import { fieldValueOf, formOf, isControl, isField, isSubmitButton, optionLabelOf, takesTyping } from "../aria/controls.js";
-import { riskOfLabel, riskOfSentence, saysRight, saysSave, saysSearch } from "../aria/meaning.js";
+import {
+  riskOfLabel,
+  riskOfSentence,
+  saysNo,
+  saysPublished,
+  saysReply,
+  saysRight,
+  saysSave,
+  saysSearch,
+  saysYes,
+} from "../aria/meaning.js";
 import { roleOf } from "../aria/roles.js";
 import { squash } from "../core/text.js";
-import { attr, isSelect, matchesCSS, rootOf, tagOf } from "../dom/nodes.js";
+import { attr, isInput, isSelect, matchesCSS, rootOf, tagOf } from "../dom/nodes.js";
 import { ancestorsOf, closestOf, isWithin, selectIn } from "../dom/tree.js";
+import { isDisplayed } from "../dom/visibility.js";
 import { captionOf } from "../locate/hints.js";
+import { isBesideTwin } from "../locate/neighbours.js";
 import { containersOf } from "../locate/records.js";
 import { shortenSafely } from "../secrets/echoes.js";
+import { sensitiveKindOf } from "../secrets/sensitive.js";
 import { describe, nameOf, visibleTextOf } from "../secrets/shown.js";
+import { recentCauses } from "./cause.js";
 import { notes } from "./state.js";
 
 /** @import { PageRequest } from "../core/request.js" */
@@ -34,6 +48,9 @@ const MAX_QUESTION_LENGTH = 400;
 const MAX_TOUCHED = 200;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
 const BUTTONS = "button, [role=button], [role=menuitem]";
+const UNTICKED = "label:has([type=checkbox]:not(:checked))";
+/** How far above a "Yes" its question is looked for. */
+const MAX_QUESTION_LEVELS = 5;
 /** A button that names a price charges it. */
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 const PASSING_OPERATIONS = /^(focus|hover|scroll|highlight|collect|find\.scroll|upload)$/;
@@ -65,14 +82,45 @@ export function isSearchField(element) {
   return saysSearch(name) || saysSearch(labelOf(element)) || !!closestOf(element, (at) => roleOf(at) === "search");
 }
 
-/** A container's text, less that of its buttons. @param {Element} container @param {string} name of the control in it */
+/** A container's text, less that of its buttons and of the boxes that are not ticked. @param {Element} container @param {string} name of the control in it */
 function wordsOf(container, name) {
   let text = ` ${squash(visibleTextOf(container))} `;
-  for (const own of [name, ...selectIn(container, BUTTONS).slice(0, 20).map(visibleTextOf)]) {
+  const others = selectIn(container, `${BUTTONS}, ${UNTICKED}`).slice(0, 20).map(visibleTextOf);
+  for (const own of others.includes(name) ? others : [name, ...others]) {
     const at = own ? text.lastIndexOf(` ${squash(own)} `) : -1;
     if (at >= 0) text = text.slice(0, at) + text.slice(at + squash(own).length + 1);
   }
   return text.trim();
+}
+
+/** A question with no dialog around it, as in a popover or on a page of its own. @param {Element} answer */
+function questionBefore(answer) {
+  for (const around of ancestorsOf(answer).slice(0, MAX_QUESTION_LEVELS)) {
+    const question = /[^\n]*[?？]/.exec(visibleTextOf(around))?.[0];
+    if (question) return question.length > MAX_QUESTION_LENGTH ? "" : question;
+  }
+  return "";
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {Element | null} dialog
+ * @returns {{place: string, asked: string}} the words of its dialog or record, and those that it is the answer to
+ */
+function placeOf(element, name, dialog) {
+  if (!dialog) {
+    const asked = saysYes(name) ? questionBefore(element) : "";
+    const { row, repeated } = containersOf(element);
+    const record = row ?? (repeated && isBesideTwin(repeated) ? repeated : undefined);
+    return { place: asked || (record ? wordsOf(record, name) : ""), asked };
+  }
+  const words = wordsOf(dialog, name);
+  if (words.length <= MAX_QUESTION_LENGTH) return { place: words, asked: words };
+  const title = nameOf(dialog) || visibleTextOf(dialog).split("\n")[0];
+  // A warning may be long, and have a name typed to confirm it.
+  const isForm = selectIn(dialog, "input:not([type=hidden]), select, textarea, [contenteditable], li, tr").length > 1;
+  return { place: title, asked: isForm ? title : `${title}\n${words.slice(0, MAX_QUESTION_LENGTH)}` };
 }
 
 /** @param {Element} target @param {Pick<PageRequest, "op" | "private">} request @returns {Control} */
@@ -94,12 +142,10 @@ export function describeControl(target, { op, private: key }) {
 
   const name = /^(body|html)$/.test(tagOf(element)) ? "" : labelOf(element);
   const dialog = closestOf(element, (at) => matchesCSS(at, DIALOGS));
-  const container = dialog ?? containersOf(element).row;
-  let place = container ? wordsOf(container, name) : "";
-  if (dialog && place.length > MAX_QUESTION_LENGTH) place = nameOf(dialog) || visibleTextOf(dialog).split("\n")[0];
+  const { place, asked } = placeOf(element, name, dialog);
   const isSearch = field ? isSearchField(field) : saysSearch(name);
   const isGesture = how === "" || how === "key";
-  const said = (how === "" && riskOfName(element, name)) || (isGesture && dialog ? riskOfSentence(place) : "");
+  const said = (how === "" && riskOfName(element, name)) || (isGesture ? riskOfSentence(asked) : "");
   const isMute = how === "key" ? !(field && isSearch) : isGesture && !name;
   return {
     element,
@@ -116,7 +162,20 @@ export function describeControl(target, { op, private: key }) {
 /** @param {Element} element @param {string} name */
 function riskOfName(element, name) {
   const isButton = matchesCSS(element, BUTTONS) || isSubmitButton(element);
-  return riskOfLabel(name) || (isButton && PRICE.test(name) ? "pay" : "");
+  // "Reply" opens an editor, or sends what was written in one.
+  const hasWritten = () => [...touchedFields].some(([field, text]) => text && !isInput(field) && isDisplayed(field));
+  return riskOfLabel(name) || (isButton && PRICE.test(name) ? "pay" : saysReply(name) && hasWritten() ? "send" : "");
+}
+
+/** A form that holds a card, or a new password. @param {Element} scope */
+function riskOfSecrets(scope) {
+  const filled = selectIn(scope, "input").filter((field) => fieldValueOf(field) && isDisplayed(field));
+  const kinds = filled.map(sensitiveKindOf);
+  if (kinds.includes("card")) return "pay";
+  return kinds.filter((kind) => kind === "password").length > 1 ||
+    filled.some((field) => matchesCSS(field, "[autocomplete~=new-password]"))
+    ? "access"
+    : "";
 }
 
 /** @param {Element} field */
@@ -140,8 +199,17 @@ export function riskOfChoices(control, form) {
     );
   // A role or a right that we have set is sent by its own field, or by the button beside it.
   const isSent = (/** @type {Element} */ field) => field === element || (!!scope && isWithin(field, scope));
-  const setsRight = [...touchedFields.keys()].some((field) => !takesTyping(field) && isSent(field) && saysRight(labelOf(field)));
-  return chosen.map(riskOfLabel).find(Boolean) ?? (setsRight ? "access" : "");
+  const set = [...touchedFields.keys()]
+    .filter((field) => !takesTyping(field) && isSent(field))
+    .flatMap((field) => [labelOf(field), ...(isSelect(field) ? [...field.selectedOptions].map(optionLabelOf) : [])]);
+  const own = form ?? (isGesture && isSubmitButton(element) ? formOf(element) : undefined);
+  const risks = [
+    ...chosen.map(riskOfLabel),
+    set.some(saysRight) && "access",
+    set.some(saysPublished) && "send",
+    own && riskOfSecrets(own),
+  ];
+  return risks.find(Boolean) || "";
 }
 
 /** Notes an element that an action sets about. Of several, a cause keeps the riskiest. @param {Cause} cause @param {Element} element @param {PageRequest} request */
@@ -150,6 +218,10 @@ export function aimCause(cause, element, request) {
   if (earlier && request.op === "press") return;
   const control = describeControl(element, request);
   if (!earlier) notes.target = describe(element);
+  // The press that opened the dialog has been called off.
+  if (!earlier && control.inDialog && saysNo(control.name)) for (const press of recentCauses.slice(0, 2)) press.isAnswered = true;
+  notes.acts ||=
+    control.changes && (!!control.risk || saysSave(control.name)) && !!control.element && isSubmitButton(control.element);
   if (!earlier || (!earlier.risk && (earlier.how === "typing" || (control.risk && control.risk !== "unknown"))))
     cause.control = control;
 }

@@ -3,13 +3,15 @@
 import { fieldValueOf, formOf, isSubmitButton, optionLabelOf, takesTyping } from "../aria/controls.js";
 import { saysSave, splitIdentifier } from "../aria/meaning.js";
 import { ignoreErrors } from "../core/fault.js";
-import { attr, isInput, isSelect } from "../dom/nodes.js";
+import { addressOf } from "../dom/addresses.js";
+import { attr, isInput, isSelect, matchesCSS } from "../dom/nodes.js";
 import { selectDeep } from "../dom/tree.js";
 import { REDACTED, redactBody } from "../secrets/redact.js";
 import { isSecretParameter, sensitiveKindOf } from "../secrets/sensitive.js";
 import { hideTypedValues } from "../secrets/typed.js";
 import { controlsOf, labelOf, touchedFields } from "./control.js";
 
+/** @import { Risk } from "../aria/meaning.js" */
 /** @import { Outgoing } from "./writes.js" */
 
 /** Of a JSON body, which may be a whole document. */
@@ -21,7 +23,8 @@ const MAX_SHOWN_VALUE = 400;
 /** Beside fields that a person knows from the page, no more of the page's own plumbing is shown. */
 const MAX_UNLABELLED = 3;
 /** What a write does to whom, and which records it is about. */
-const DECISIVE = /(^|[^a-z])(to|b?cc|recipients?|payee|beneficiary|iban|amount|total|price|sum|sql|subject|title)([^a-z]|$)/i;
+const DECISIVE =
+  /(^|[^a-z])(to|b?cc|recipients?|payee|beneficiary|iban|amount|total|price|cost|qty|quantity|sum|sql|subject|title)([^a-z]|$)/i;
 const IDENTIFYING = /(^|[^a-z])(status|account|email|u?ids?)([^a-z]|$)/i;
 const UNLABELLED_RANK = 4;
 
@@ -77,12 +80,18 @@ export function carriesEnteredText(outgoing) {
   return allFieldsOf(outgoing).some(([, value]) => isEntered(value));
 }
 
-/** Whether its fields are those of a payment: an amount, and who gets it. @param {Outgoing} outgoing */
-export function namesPayment(outgoing) {
-  const names = fieldsOf(outgoing).flatMap(([name, value]) => (value ? splitIdentifier(name) : []));
-  return [/\b(amount|betrag|montant|importe)\b/i, /\b(payee|beneficiary|iban|recipient|to account|empfaenger)\b/i].every((word) =>
-    names.some((name) => word.test(name)),
-  );
+/** The risk that its fields show: those of a payment, of a message, or a flag that deletes. @param {Outgoing} outgoing @returns {Risk} */
+export function riskOfFields(outgoing) {
+  const names = fieldsOf(outgoing).flatMap(([name, value]) => (/^(|0|false|no|off)$/i.test(value) ? [] : splitIdentifier(name)));
+  /** @param {RegExp[]} words */
+  const hasAll = (...words) => words.every((word) => names.some((name) => word.test(name)));
+  if (hasAll(/\b(amount|betrag|montant|importe)\b/i, /\b(payee|beneficiary|iban|recipient|to account|empfaenger)\b/i))
+    return "pay";
+  if (hasAll(/(^|[[ ])(is )?(deleted?|destroy|remove)\]?$/i)) return "delete";
+  // A draft has these fields too.
+  const { how, name = "" } = outgoing.cause?.control ?? {};
+  const isDraft = how !== "" || saysSave(name);
+  return !isDraft && outgoing.form && hasAll(/\b(to|recipients?)\b/i, /\bsubject\b/i) ? "send" : "";
 }
 
 /** Whether it may carry what we have ticked or chosen. @param {Outgoing} outgoing */
@@ -100,7 +109,16 @@ export function isScriptedForm({ cause, url, form: isNative }) {
   const form = formOf(control.element);
   const isSent = (/** @type {Element} */ field) =>
     !!fieldValueOf(field) && !!url?.searchParams.getAll(attr(field, "name") ?? "").includes(fieldValueOf(field));
-  return (saysSave(control.name) || !/^(|unknown)$/.test(control.risk)) && !!form && controlsOf(form).some(isSent);
+  /** @param {Element} sent a form that is not sent to its own page, which a script may only be reading again */
+  const isItsAction = (sent) =>
+    !/post/i.test(attr(sent, "method") ?? "") &&
+    url?.pathname !== location.pathname &&
+    addressOf(sent, "action")?.split("?")[0] === `${url?.origin}${url?.pathname}`;
+  return (
+    (saysSave(control.name) || !/^(|unknown)$/.test(control.risk)) &&
+    !!form &&
+    (controlsOf(form).some(isSent) || isItsAction(form))
+  );
 }
 
 /** The controls that the page has under each name. @param {Outgoing} outgoing */
@@ -126,11 +144,14 @@ export function shownFieldsOf(outgoing, isLeftOut) {
   /** @type {Map<string, {label: string, values: string[], rank: number}>} */
   const groups = new Map();
   for (const [name, value] of allFieldsOf(outgoing)) {
-    if (isLeftOut(name, value)) continue;
     const named = byName.get(name) ?? [];
+    if (isLeftOut(name, value) && !named.some((menu) => isSelect(menu) && touchedFields.has(menu))) continue;
     const holds = (/** @type {Element} */ field) => !!value && fieldValueOf(field) === value;
     const control = named.findLast(holds) ?? named[0] ?? touched.find((field) => takesTyping(field) && holds(field));
     const kind = control ? sensitiveKindOf(control) : "";
+    // Rails and others send a hidden "no" before each box.
+    const boxes = named.filter((box) => isInput(box) && /^(checkbox|radio)$/.test(box.type));
+    if (kind === "hidden" && boxes.some((box) => matchesCSS(box, ":checked"))) continue;
     const isTouched = !!control && touchedFields.has(control);
     const isSecret = (kind && !/^(hidden|file)$/.test(kind)) || (!(isTouched && !kind) && isSecretParameter(name, value));
     if ((!value.trim() && !isTouched) || (kind === "file" && value.startsWith(" ")) || (isSecret && kind === "hidden")) continue;
@@ -140,14 +161,7 @@ export function shownFieldsOf(outgoing, isLeftOut) {
     const option = control && isSelect(control) && [...control.options].find((one) => one.value === value);
     if (option && !isSecret) shown = optionLabelOf(option);
     // A box or a radio button is labelled with its value, and its group has the name.
-    if (
-      label &&
-      control &&
-      isInput(control) &&
-      /^(checkbox|radio)$/.test(control.type) &&
-      (named.length > 1 || name.endsWith("]"))
-    )
-      [label, shown] = ["", /^(1|on|true)$/.test(value) && named.length < 3 ? value : label];
+    if (label && control && boxes.includes(control) && (boxes.length > 1 || name.endsWith("[]"))) [label, shown] = ["", label];
     const words = `${splitIdentifier(name)} ${label}`;
     const ranks = [DECISIVE.test(words), isTouched, IDENTIFYING.test(words), !!label, !isSecret, true];
     const rank = ranks.indexOf(true);

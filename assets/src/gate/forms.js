@@ -83,9 +83,13 @@ function kindOfForm(outgoing, button) {
   const label = button ? labelOf(button) : control?.how === "" ? control.name : "";
   const fields = controlsOf(form).filter(takesTyping);
   const holdsSecret = fields.some((field) => fieldValueOf(field) && sensitiveKindOf(field));
-  if (holdsSecret || riskOfLabel(label) || saysSave(label) || riskOfChoices(undefined, form)) return "acts";
+  if (holdsSecret || riskOfLabel(label) || saysSave(label)) return "acts";
   const isFromSearch = control?.field ? isSearchField(control.field) : saysSearch(label) && fields.some(isSearchField);
-  return isFromSearch && !hasBulkAction(outgoing) ? "search" : "";
+  const isSearch = isFromSearch && !hasBulkAction(outgoing);
+  // With no rows to act on, "Refund" or "Trash" is what a search looks for.
+  const isFilter = isSearch && !controlsOf(form).some((box) => matchesCSS(box, "[type=checkbox]"));
+  if (!isFilter && riskOfChoices(undefined, form)) return "acts";
+  return isSearch ? "search" : "";
 }
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} [button] @param {FormData} [given] the browser's own, from which a search's token is taken @returns {Outgoing} */

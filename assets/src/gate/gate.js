@@ -5,11 +5,11 @@ import { now } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
 import { ANNOUNCED_WITHIN_MS } from "../core/timing.js";
 import { noteLetOut } from "./audit.js";
-import { currentCause, runAs } from "./cause.js";
-import { isScriptedForm } from "./fields.js";
+import { currentCause, recentCauses, runAs } from "./cause.js";
+import { fieldsOf, isScriptedForm } from "./fields.js";
 import { isRepeat, noteRefusal, twinsOf, verdictOn } from "./judge.js";
 import { report } from "./news.js";
-import { restoreStorage, undoStorage } from "./outbox.js";
+import { restoreStorage, storedFor, undoStorage } from "./outbox.js";
 import { rule } from "./rule.js";
 import { gate, held, notes } from "./state.js";
 import { carriesSecret, isWrite, mayWrite } from "./writes.js";
@@ -56,9 +56,20 @@ export function keepsBack(outgoing) {
     report(outgoing, verdict);
     if (verdict === "stopped") noteRefusal(outgoing);
     if (verdict === "stopped" && rule?.level === "ask" && outgoing.during) outgoing.during.hasUnheld = true;
-    if (verdict !== "denied") undoStorage(outgoing.cause);
+    if (verdict !== "denied") emptyOutbox(outgoing);
   }
   return true;
+}
+
+/** @param {Outgoing} outgoing */
+function emptyOutbox(outgoing) {
+  undoStorage(outgoing.cause);
+  outgoing.queuedBy = storedFor(
+    recentCauses,
+    outgoing.text ?? "",
+    fieldsOf(outgoing).map(([, value]) => value),
+  );
+  undoStorage(outgoing.queuedBy);
 }
 
 /** Notes that it is leaving. @param {Outgoing} outgoing */
@@ -128,7 +139,8 @@ export function follow(outgoing) {
     started();
     ended(status);
     write.status = status;
-    if (gate.action && write.state === "sent") report(write, "sent");
+    // A refusal is news even after its action has ended.
+    if ((gate.action || Number(status) >= 400) && write.state === "sent") report(write, "sent");
   };
 }
 
@@ -160,6 +172,7 @@ export function withdraw(outgoing) {
 /** Lets a held write go. It leaves the list first, so it goes at most once. @param {Outgoing} outgoing */
 export function release(outgoing) {
   report(outgoing, "replaced");
+  restoreStorage(outgoing.queuedBy);
   restoreStorage(outgoing.cause);
   // What the page sends in answer comes from the same control, and from the action that is running now.
   const { cause } = gate.action ?? {};

@@ -83,3 +83,8 @@ export function mutationsIn(body = "") {
   const stored = body.includes("persistedQuery") ? /"operationName":\s*"(\w+)"/.exec(body) : null;
   return [...found, stored ?? []].flatMap((match) => match.slice(1)).filter(Boolean);
 }
+
+/** Whether a body holds a GraphQL document of any kind. @param {string} [body] */
+export function isGraphQL(body = "") {
+  return /"query":\s*"(\s|\\n)*(query\b|mutation\b|\{)/.test(body);
+}

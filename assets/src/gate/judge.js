@@ -1,16 +1,17 @@
 // The page's half of the decision: what becomes of one request under the rule that Go has sent.
 
-import { riskOfIdentifier } from "../aria/meaning.js";
+import { riskOfIdentifier, saysSave } from "../aria/meaning.js";
 import { now } from "../core/clock.js";
 import { isRunning, recentCauses } from "./cause.js";
 import { riskOfChoices, touchedFields } from "./control.js";
-import { carriesChoice, carriesEnteredText, fieldsOf, namesPayment } from "./fields.js";
+import { carriesChoice, carriesEnteredText, fieldsOf, riskOfFields } from "./fields.js";
 import { mutationsIn } from "./graphql.js";
 import { isDenied, isSameSite, rule } from "./rule.js";
 import { gate, held } from "./state.js";
 import { isPassed, isWrite, meantMethodOf, routeOf, routingOf } from "./writes.js";
 
 /** @import { Cause } from "./cause.js" */
+/** @import { Control } from "./control.js" */
 /** @import { Outgoing } from "./writes.js" */
 
 /** Further writes are stopped. */
@@ -19,9 +20,11 @@ const MAX_REMEMBERED = 200;
 /** How long a press that has sent nothing may still be behind a request: if it is in a field or its words say that it changes data, and if not. */
 const [QUEUED_MS, DELAYED_MS] = [60000, 1000];
 const KEEP_ALIVE_NAME = /^(ping|heartbeat|keep[-_]?alive|poll|refresh)$/i;
-/** Plain, STOMP, Engine.IO, SignalR, Phoenix, and JSON that names its type. */
-const SOCKET_PING =
-  /^(p[io]ng|heartbeat|\n|[23](probe)?|\{"type":6\}.?|\[null,"\d+","phoenix","heartbeat",\{\}\]|\{("\w+":\d+,)*"(type|event|op|action|msg)": ?"([\w.]+:)?(p[io]ng|heartbeat)"(, ?"\w+": ?("?\d+"?|\{\}))*\})$/i;
+/** Plain, STOMP, Engine.IO, SignalR and Phoenix. */
+const SOCKET_PING = /^(p[io]ng|heartbeat|\n|[23](probe)?|\{"type":6\}.?|\[null,"\d+","phoenix","heartbeat",\{\}\])$/i;
+/** As long as a UUID. */
+const MAX_PING_MARK = 36;
+const MAX_SEARCHED = 10000;
 
 /** The writes that were stopped or cancelled, by fingerprint. @type {Map<string, Outgoing>} */
 const refused = new Map();
@@ -57,9 +60,7 @@ function isKeepAlive(outgoing) {
   if (!url || outgoing.isLoad || isRunning(cause)) return false;
   const names = [url.pathname.replace(/\/$/, "").split("/").pop() ?? "", ...routingOf(outgoing).map(([, value]) => value)];
   const isNamed =
-    method === "WS"
-      ? SOCKET_PING.test(text)
-      : meantMethodOf(outgoing) === "POST" && names.some((name) => KEEP_ALIVE_NAME.test(name));
+    method === "WS" ? isPing(outgoing) : meantMethodOf(outgoing) === "POST" && names.some((name) => KEEP_ALIVE_NAME.test(name));
   if (!isNamed || (method !== "WS" && (riskOfRequest(outgoing) || carriesEnteredText(outgoing)))) return false;
   const fingerprint = fingerprintOf(outgoing);
   const wentBefore = keepAlives.has(fingerprint) || (!text && window.performance.getEntriesByName(url.href).length > 0);
@@ -73,7 +74,31 @@ function isKeepAlive(outgoing) {
 function riskOfRequest(outgoing) {
   if (meantMethodOf(outgoing) === "DELETE") return "delete";
   const names = [outgoing.url?.pathname ?? "", ...routingOf(outgoing).map(([, value]) => value), ...mutationsIn(outgoing.text)];
-  return names.map(riskOfIdentifier).find(Boolean) ?? (namesPayment(outgoing) ? "pay" : "");
+  // An editor sends each deleted letter as an operation.
+  if (outgoing.cause?.control?.how !== "typing") names.push(...operationsIn(outgoing.text));
+  return names.map(riskOfIdentifier).find(Boolean) ?? riskOfFields(outgoing);
+}
+
+/** What a body says it does, at any depth, or as a Socket.IO event. @param {string} [body] */
+function operationsIn(body = "") {
+  const found = body.slice(0, MAX_SEARCHED).matchAll(/(?:^\d+\[|"(?:action|op|method|command)\\?": ?\\?)"([\w.:/-]{1,80})/g);
+  return [...new Set([...found].map(([, name]) => name))];
+}
+
+/** @param {Outgoing} outgoing a socket's message */
+function isPing(outgoing) {
+  const fields = fieldsOf(outgoing);
+  /** @param {string[]} field */
+  const saysPing = ([name, value]) =>
+    /^([\w.]+:)?(p[io]ng|heartbeat)$/i.test(
+      /^(type|event|op|action|msg|method)$/.test(name) ? value : /^\d*$/.test(value) ? name : "",
+    );
+  /** @param {string[]} field */
+  const isMark = ([name, value]) =>
+    /^\d*$/.test(value) || (/^(id|ref|topic|jsonrpc)$/.test(name) && value.length <= MAX_PING_MARK);
+  return (
+    SOCKET_PING.test(outgoing.text ?? "") || (fields.some(saysPing) && fields.every((field) => saysPing(field) || isMark(field)))
+  );
 }
 
 /** The risk of an earlier press that this cause may be carrying out, as "Yes" does after "Delete". @param {Cause} cause */
@@ -101,11 +126,17 @@ function wasRefused(outgoing) {
   return earlier.cause === outgoing.cause || !(isSameControl || isOwnForm || (outgoing.isLoad && !outgoing.form));
 }
 
+/** Whether approving the control can have meant an earlier press too. A page's own Save may only be flushing a queue. @param {Outgoing} outgoing @param {Control} control */
+function mayConfirm({ form }, { changes, risk, name, inDialog }) {
+  return changes && !!(form || risk || inDialog || !saysSave(name));
+}
+
 /** Whether an approval or a grant lets it out. @param {Outgoing} outgoing @param {string} [approval] the one in force */
 export function isCovered(outgoing, approval = gate.action?.cause?.approval) {
   const { cause } = outgoing;
   if (!cause || wasRefused(outgoing)) return false;
-  if (cause.approval && cause.approval === approval) return !!cause.control?.changes || !cause.control || !inheritedRisk(cause);
+  if (cause.approval && cause.approval === approval)
+    return !cause.control || mayConfirm(outgoing, cause.control) || !inheritedRisk(cause);
   return cause.owner === rule?.grant?.owner && now() < rule.grant.until && !riskOf(outgoing);
 }
 

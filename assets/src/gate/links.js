@@ -5,7 +5,7 @@ import { startTimer } from "../core/clock.js";
 import { ignoreErrors } from "../core/fault.js";
 import { catchPrintIn } from "../core/print.js";
 import { absoluteURL, addressOf } from "../dom/addresses.js";
-import { attr, createHTML, documentOf, hasAttr, isAttached, isElement, tagOf, windowOf } from "../dom/nodes.js";
+import { attr, createHTML, documentOf, hasAttr, isAttached, isElement, matchesCSS, tagOf, windowOf } from "../dom/nodes.js";
 import { beforeDefault } from "./defaults.js";
 import { noteNavigation } from "./forms.js";
 import { admit, isDeparting, keepsBack, wouldStop } from "./gate.js";
@@ -13,6 +13,8 @@ import { gate } from "./state.js";
 
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Outgoing } from "./writes.js" */
+
+const SCRIPTED_LINKS = ":is([data-method], [data-turbo-method], [hx-post], [hx-delete]):not([data-method=get i])";
 
 /** @param {Window} view @param {string} address @param {string | null} [target] @param {string | null} [name] a download's @returns {Outgoing} */
 function describeLoad(view, address, target, name) {
@@ -54,7 +56,8 @@ export function onLinkClick(event) {
     link.removeAttribute("href");
     startTimer(() => link.setAttribute("href", href));
   };
-  if (!wouldStop(describe())) return beforeDefault(event, check);
+  // Such a link is only the address for a request that its handler makes.
+  if (matchesCSS(link, SCRIPTED_LINKS) || !wouldStop(describe())) return beforeDefault(event, check);
   // The page's handler could follow the link by script, which WebKit gives no way to stop.
   check();
   event.stopImmediatePropagation();

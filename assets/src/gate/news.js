@@ -99,7 +99,8 @@ export function recordOf(outgoing) {
 /** What has happened since the session's last reply. @param {PageRequest} request */
 export function takeNews({ owner, op }) {
   for (const cause of recentCauses) {
-    if (!cause.isRefused || !cause.usedDatabase) continue;
+    const isUnsent = cause.isRefused || (cause.control?.changes && !cause.isAnswered && !isRunning(cause));
+    if (!isUnsent || !cause.usedDatabase) continue;
     cause.usedDatabase = false;
     reportUnchecked("database", { cause });
   }
@@ -109,7 +110,7 @@ export function takeNews({ owner, op }) {
   const writes = [...new Set([...(op === "recall" || op === "settle" ? (lastNews.get(owner) ?? []) : []), ...fresh])];
   lastNews.set(owner, writes);
   const told = { ...notes, writes: writes.map(recordOf), holding: held.size, letLoad: gate.hasLetLoad, address: rule?.address };
-  Object.assign(notes, { droppedBeacons: 0, untold: 0, target: "", offer: undefined, arrival: undefined });
+  Object.assign(notes, { droppedBeacons: 0, untold: 0, target: "", acts: false, offer: undefined, arrival: undefined });
   gate.hasLetLoad = false;
   return rule || writes.length || told.offer ? told : undefined;
 }

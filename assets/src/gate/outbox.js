@@ -7,6 +7,8 @@ import { ignoreErrors } from "../core/fault.js";
 
 /** A larger store is not followed, as it is read at every step of an action. */
 const MAX_KEYS = 2000;
+/** A shorter text is in a write by chance. */
+const MIN_CARRIED = 4;
 
 /** A sandboxed page has none. They are opened only under a rule. @type {Storage[] | undefined} */
 let areas;
@@ -71,4 +73,22 @@ export function restoreStorage(cause) {
   if (!cause?.isRefused) return;
   cause.isRefused = false;
   for (const { area, key, before, after } of cause.stored.splice(0)) swap(area, key, before, after);
+}
+
+/**
+ * What earlier actions have stored for a write, as when typing fills an outbox that a button or a timer sends.
+ * @param {Cause[]} causes
+ * @param {string} body
+ * @param {string[]} values of its fields
+ * @returns {Cause} one that has just those entries
+ */
+export function storedFor(causes, body, values) {
+  /** @param {Cause["stored"][number]} entry */
+  const isCarried = ({ after }) =>
+    !!after && after.length >= MIN_CARRIED && (values.includes(after) || (body.length >= MIN_CARRIED && after.includes(body)));
+  return {
+    owner: "",
+    endedAt: 0,
+    stored: [...causes].reverse().flatMap(({ stored, isRefused }) => (isRefused ? [] : stored.filter(isCarried))),
+  };
 }

@@ -46,9 +46,9 @@ export const held = new Map();
 
 /**
  * What the next reply tells besides writes.
- * @type {{droppedBeacons: number, untold: number, target: string, offer?: object, arrival?: object}}
+ * @type {{droppedBeacons: number, untold: number, target: string, acts: boolean, offer?: object, arrival?: object}}
  */
-export const notes = { droppedBeacons: 0, untold: 0, target: "", offer: undefined, arrival: undefined };
+export const notes = { droppedBeacons: 0, untold: 0, target: "", acts: false, offer: undefined, arrival: undefined };
 
 /** Puts the network observer before the gate's own handling of a call. @param {Window} view @param {"fetch" | "open" | "send"} name @param {Around} around @returns {Around} */
 export function observed(view, name, around) {

@@ -15,7 +15,8 @@ import { reportUnchecked } from "./news.js";
 function post(view, to, proceed, args) {
   const cause = currentCause(view);
   if (!cause?.control?.changes) {
-    if (isRunning(cause)) reportUnchecked(to, { method: "MESSAGE", to, cause });
+    // An autosave comes after the action that typed.
+    if (isRunning(cause) || cause?.control?.how === "typing") reportUnchecked(to, { method: "MESSAGE", to, cause });
     return proceed();
   }
   // One that hands over ports or buffers cannot be copied.
@@ -72,7 +73,7 @@ export function noteUnseenMessages(cause) {
 
 /** @param {Hooks} hooks @param {any} view */
 export function hookWorkers(hooks, view) {
-  for (const kind of ["Worker", "ServiceWorker", "MessagePort"]) {
+  for (const kind of ["Worker", "ServiceWorker", "MessagePort", "BroadcastChannel"]) {
     hooks.wrap(view[kind]?.prototype, "postMessage", (proceed, target, args) => {
       // A scheduler posts nothing to itself, and a shared worker's port gets data.
       if (kind === "MessagePort" && !args[0]) {

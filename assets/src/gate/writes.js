@@ -6,7 +6,7 @@ import { isSecretParameter } from "../secrets/sensitive.js";
 import shapes from "../secrets/shapes.json";
 import { hideTypedValues, isTypedSecret } from "../secrets/typed.js";
 import { enteredTextTest, fieldsOf } from "./fields.js";
-import { holdsOnlyQueries } from "./graphql.js";
+import { holdsOnlyQueries, isGraphQL } from "./graphql.js";
 import { hostOf, isSameSite, rule } from "./rule.js";
 
 /** @import { Cause } from "./cause.js" */
@@ -36,6 +36,7 @@ import { hostOf, isSameSite, rule } from "./rule.js";
  * @property {boolean} [isForFile] the action wants its answer as a file
  * @property {Cause} [cause]
  * @property {Action} [during]
+ * @property {Cause} [queuedBy] what other actions had stored for it
  * @property {Outgoing} [original] the write that it carries out, which was judged already
  * @property {boolean} [isKeepAlive]
  * @property {"sent" | "held" | "stopped" | "denied" | "cancelled" | "dropped" | "replaced" | "unchecked"} [state]
@@ -155,6 +156,12 @@ export function routeOf(outgoing, forLog) {
   return `${url.protocol}//${url.host}${pathWithout(url, REDACTED, forLog ? isEntered : undefined)}${queryOf(routing)}`;
 }
 
+/** The fields that name a GraphQL operation. @param {Outgoing} outgoing */
+function operationNamesOf(outgoing) {
+  const names = isGraphQL(outgoing.text) ? /^(operationName|id|name)$/ : /^(operationName|doc_id|documentId|queryId)$/;
+  return fieldsOf(outgoing).filter(([name, value]) => names.test(name) && PLAIN_VALUE.test(value));
+}
+
 /** The narrowest pass that would let it through again: any parameter of its address may route it. @param {Outgoing} outgoing */
 export function passFor(outgoing) {
   const { url } = outgoing;
@@ -164,6 +171,9 @@ export function passFor(outgoing) {
     ([name, value]) => PLAIN_VALUE.test(name + value) && !/\d{4}|^\d+$/.test(value) && !isSecretParameter(name, value),
   );
   const routing = routingOf(outgoing).filter(([name]) => name !== "_method");
-  const query = queryOf([...fixed.filter(([, value]) => !isEntered(value) && !isTypedSecret(value)), ...routing]);
+  const operations = operationNamesOf(outgoing);
+  // All of a GraphQL service is at one path.
+  if (!operations.length && isGraphQL(outgoing.text)) return "";
+  const query = queryOf([...fixed.filter(([, value]) => !isEntered(value) && !isTypedSecret(value)), ...routing, ...operations]);
   return `${meantMethodOf(outgoing)} ${isSameSite(url) ? "" : hostOf(url)}${pathWithout(url, "*")}${query}`;
 }

@@ -16,7 +16,9 @@ const NO_MESSAGE = /no-?error|error-?(boundary|count|log)/i;
 
 /** @param {boolean} keepsControl without it the page may have moved on, and only an outright failure counts */
 export function complaintsOf(keepsControl) {
-  const alerts = selectDeep(document, "[role=alert]").flatMap((alert) => (isHidden(alert) ? [] : squash(visibleTextOf(alert))));
+  const alerts = selectDeep(document, "[role=alert], [role=status]").flatMap((alert) =>
+    isHidden(alert) ? [] : squash(visibleTextOf(alert)),
+  );
   const failures = [failureOf(), ...alerts.filter((text) => SAYS_FAILED.test(text))];
   return [...new Set([...failures, ...(keepsControl ? markedErrors() : [])])]
     .filter(Boolean)

@@ -78,15 +78,26 @@ function holdsOnlyPager(row, element) {
   return squash(rawTextOf(row)) === squash(rawTextOf(controlAt(element)));
 }
 
-/** What tells one page of a list from another, besides its rows. @param {Element} control @param {Element} [row] any of the list */
-export function placeAround(control, row) {
+/** The pager around a control, without the list. @param {Element} control @param {Element} [row] */
+function partsAround(control, row) {
   const around = ancestorsOf(control)
     .slice(0, 3)
     .findLast((at) => !row || !isWithin(row, at));
   const beside = [control.previousElementSibling, control.nextElementSibling].filter((at) => at && (!row || !isWithin(row, at)));
-  const parts = around ? [around, ...selectIn(around, "[aria-current], .active, .current")] : beside;
-  const numbers = parts.map((part) => rawTextOf(/** @type {Element} */ (part)).match(/\d+/g));
+  return /** @type {Element[]} */ (around ? [around, ...selectIn(around, "[aria-current], .active, .current")] : beside);
+}
+
+/** What tells one page of a list from another, besides its rows. @param {Element} control @param {Element} [row] any of the list */
+export function placeAround(control, row) {
+  const numbers = partsAround(control, row).map((part) => rawTextOf(part).match(/\d+/g));
   return `${destinationOf(control)} ${numbers.join(" ")}`;
+}
+
+/** Whether a pager counts more than was shown, as "Page 2 of 4" does. @param {Element} control @param {Element} [row] */
+export function countsMore(control, row) {
+  const text = partsAround(control, row).map(rawTextOf).join(" ");
+  const [, shown, all] = /(\d+) (?:of|von|de|sur|\/) (\d+)/.exec(text.replace(/(\d)[,.](?=\d{3})/g, "$1")) ?? [];
+  return Number(shown) < Number(all);
 }
 
 /** A control near a list that leads to other pages of it. @param {Element} list */

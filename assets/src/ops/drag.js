@@ -4,7 +4,7 @@ import { begin, change } from "../change/change.js";
 import { Reaction } from "../change/reaction.js";
 import { Fault, ignoreErrors } from "../core/fault.js";
 import { drawnBoxOf, toTop } from "../dom/geometry.js";
-import { documentElementOf, documentOf, isAttached, isSelect, tagOf } from "../dom/nodes.js";
+import { documentElementOf, documentOf, isAttached, isSelect, rawTextOf, tagOf } from "../dom/nodes.js";
 import { ancestorsOf, isWithin } from "../dom/tree.js";
 import { aimAt, hitAt, requireUsable } from "../input/aim.js";
 import { dragPointer } from "../input/drag.js";
@@ -61,6 +61,8 @@ function goalIn(destination, at) {
   };
 }
 
+const MAX_BIN_NAME = 30;
+
 /** @type {Operations} */
 export const operations = {
   drag: change(function* ({ from, to, at, by, grab, keys }, request) {
@@ -73,6 +75,8 @@ export const operations = {
     const start = toTop(source, aim);
     const { watch } = begin(source);
     watch.cover(destination);
+    // A drop on "Trash" has that name's risk. A column of cards has no name.
+    if (!by && rawTextOf(destination).trim().length <= MAX_BIN_NAME) begin(destination);
     const reaction = new Reaction(watch, [source, destination]);
     const parts = [source, aim.hit];
     // Scrolling is all that some drags by an offset are for.

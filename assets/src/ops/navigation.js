@@ -50,6 +50,7 @@ export const operations = {
       // WebKitGTK leaves a PDF's document loading for ever.
       ready: builtIn(document, "contentType")(document).endsWith("/pdf") ? "complete" : builtIn(document, "readyState")(document),
       status: timing?.responseStatus ?? 0,
+      redirected: timing?.redirectCount > 0,
       blank: blank && !failed,
       failed,
       moves: historyMoves,

@@ -1,6 +1,6 @@
 // Reading a list one page after another. Go clicks, waits, and decides what is new.
 
-import { isLink } from "../aria/controls.js";
+import { isField, isLink } from "../aria/controls.js";
 import { Activity } from "../change/activity.js";
 import { begin, change } from "../change/change.js";
 import { cancelTimer, now, startTimer } from "../core/clock.js";
@@ -8,21 +8,22 @@ import { Fault } from "../core/fault.js";
 import { shortenWords, squash } from "../core/text.js";
 import { MAX_TURN_TIMER_MS, PAGING_LEASE_MS } from "../core/timing.js";
 import { attr, bodyOf, builtIn, matchesCSS, rawTextOf, tagOf } from "../dom/nodes.js";
-import { isWithin, parentOf, selectIn } from "../dom/tree.js";
+import { isWithin, parentOf, selectIn, treesIn } from "../dom/tree.js";
 import { isHidden } from "../locate/drawn.js";
 import { refOf } from "../locate/refs.js";
 import { durableSelectorOf } from "../locate/selectors.js";
 import { readingRootOf } from "../locate/targets.js";
+import { isSignIn } from "../memory/structure.js";
 import { tableAt } from "../observe/content.js";
 import { failureOf, SAYS_FAILED } from "../observe/failure.js";
 import { cellsOf, itemsOf, placedIn } from "../observe/items.js";
 import { listIn, overflows, paneAround } from "../observe/lists.js";
 import { holdsData, loadingSignsAround } from "../observe/loading.js";
-import { findNext, isPastFirstPage, looksDisabled, pagerBeside, placeAround } from "../observe/pager.js";
+import { countsMore, findNext, isPastFirstPage, looksDisabled, pagerBeside, placeAround } from "../observe/pager.js";
 import { arePlainRows, BODY, FOOT, HEAD, linesOf, rowsIn } from "../observe/rows.js";
 import { Sweep, scrollNow } from "../observe/sweep.js";
 import { Gathered, wholeContentOf } from "../observe/whole.js";
-import { nameOf, visibleTextOf } from "../secrets/shown.js";
+import { nameOf, shownValueOf, visibleTextOf } from "../secrets/shown.js";
 
 /** @import { Operations, PageRequest, Target } from "../core/request.js" */
 /** @import { Field } from "../observe/items.js" */
@@ -106,10 +107,20 @@ function hashOf(text) {
   return hash >>> 0;
 }
 
-/** Changes with what a row says and where it leads. @param {Element} row */
-function markOf(row) {
-  const addresses = [row, ...selectIn(row, "a, img")].map((part) => attr(part, "href") ?? attr(part, "src") ?? "");
-  return hashOf(`${rawTextOf(row) || visibleTextOf(row)} ${addresses.join(" ")}`);
+/** Changes with what a row says or holds, and where it leads. @param {Element} row @param {boolean} hasShadows */
+function markOf(row, hasShadows) {
+  const parts = [row, ...selectIn(row, "a, img, input:not([type=hidden]), select, textarea")].map((part) =>
+    isField(part) ? shownValueOf(part) : (attr(part, "href") ?? attr(part, "src") ?? ""),
+  );
+  return hashOf(`${(!hasShadows && rawTextOf(row)) || visibleTextOf(row)} ${parts.join(" ")}`);
+}
+
+/** Whether a row of ordinary cells is set as a header. @param {Element} [row] */
+function isBold(row) {
+  const cells = row ? [...row.children].filter((cell) => /\S/.test(rawTextOf(cell))) : [];
+  return (
+    cells.length > 1 && cells.every((cell) => rawTextOf(selectIn(cell, "b, strong")[0] ?? row).trim() === rawTextOf(cell).trim())
+  );
 }
 
 /** Whether it may stand in for a record that is on its way. @param {Element} row @param {Element[]} signs of loading */
@@ -131,7 +142,9 @@ function listOf(request, { target, fields }) {
   const lines = linesOf(rowsIn(table));
   /** @param {number} wanted */
   const rowsOf = (wanted) => lines.flatMap(({ zone, element }) => (zone === wanted ? [element] : []));
-  return { table, rows: rowsOf(BODY), head: rowsOf(HEAD).length, foot: rowsOf(FOOT).length };
+  const [head, rows] = [rowsOf(HEAD), rowsOf(BODY)];
+  if (!head.length && rows.length > 1 && isBold(rows[0]) && !isBold(rows[1])) head.push(...rows.splice(0, 1));
+  return { table, rows, head: head.length, foot: rowsOf(FOOT).length };
 }
 
 /** A later page that lacks the table is for Go to judge. @param {PageRequest} request @param {Query} query */
@@ -159,7 +172,7 @@ function failureIn(text, saysEmpty) {
 
 /** The text of the page's alerts. */
 function alertsOf() {
-  const alerts = selectIn(document, "[role=alert]").filter((alert) => !isHidden(alert));
+  const alerts = selectIn(document, "[role=alert], p.error, div.error, .alert-danger").filter((alert) => !isHidden(alert));
   return shortenWords(squash(alerts.map(visibleTextOf).join(" ")), MAX_NOTICE_LENGTH);
 }
 
@@ -182,7 +195,8 @@ export const operations = {
       throw new Fault("not_found", `nothing visible matches ${query.target.source}`);
     const watch = query.next?.steps ? turningOf(run, page) : undefined;
     const next = watch && query.next && findNext(request, query.next, rows);
-    const marks = rows.map(markOf);
+    const hasShadows = rows.length > 0 && treesIn(rows[0]).length > 1;
+    const marks = rows.map((row) => markOf(row, hasShadows));
     const digest = `${rows.length}.${hashOf(marks.join())}`;
     // Looking for signs costs more than reading the rows, and a new document that came with its records needs none.
     const isServed = page > 1 && !watch?.marks.length && rows.length > 0 && rows.every((row) => /\d/.test(rawTextOf(row)));
@@ -231,6 +245,7 @@ export const operations = {
       saysEmpty,
       failure:
         page > 1 && (isEmpty || others.length === 1) ? failureIn(isEmpty ? notice : visibleTextOf(others[0]), saysEmpty) : "",
+      isSignIn: page > 1 && !next?.element && isSignIn(),
       isMidway: !!watch && page === 1 && isPastFirstPage(next?.control),
       next:
         next?.element && next.control
@@ -239,6 +254,7 @@ export const operations = {
               name: squash(nameOf(next.control) || visibleTextOf(next.control)),
               disabled: looksDisabled(next.element),
               isLink: tagOf(next.control) === "a" && isLink(next.control),
+              saysMore: countsMore(next.control, others[0]),
               place: `${hashOf(placeAround(next.control, others[0]))}`,
             }
           : undefined,

@@ -1,7 +1,10 @@
 package read
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"safari/internal/page"
 )
@@ -39,7 +42,7 @@ func newRecords(before, now []record) (fresh []record, grew bool) {
 		}
 	}
 	// The list has grown while a few rows, such as "1 min ago", have changed.
-	if len(now) > len(before) && 2*kept > len(before) {
+	if len(now) > len(before) && (2*kept > len(before) || keepsElements(before, now)) {
 		return slices.DeleteFunc(slices.Clone(now), func(row record) bool { _, ok := marks[row.Was]; return ok }), true
 	}
 	// An element or id that stays in its position may only be that position's.
@@ -48,6 +51,30 @@ func newRecords(before, now []record) (fresh []record, grew bool) {
 		old, hasID := ids[row.ID]
 		return moved == kept && isKept(row) || hasID && row.ID != 0 && old.Mark == row.Mark && old.at != row.at
 	}), false
+}
+
+// keepsElements reports whether each record is still in its element, and starts as it did.
+func keepsElements(before, now []record) bool {
+	leads, column := map[int]string{}, leadColumn(before)
+	for _, row := range now {
+		leads[row.Was] = row.lead(column)
+	}
+	return !slices.ContainsFunc(before, func(old record) bool { return old.lead(column) == "" || leads[old.at] != old.lead(column) })
+}
+
+// lead is a record's first text from a column on.
+func (r record) lead(column int) string { return cmp.Or(r.cells[min(column, len(r.cells)):]...) }
+
+// leadColumn passes over a first column that only numbers a page's rows, if the next tells them apart.
+func leadColumn(records []record) int {
+	seen := map[string]bool{}
+	for i, row := range records {
+		if strings.TrimSuffix(row.lead(0), ".") != strconv.Itoa(i+1) || seen[row.lead(1)] {
+			return 0
+		}
+		seen[row.lead(1)] = true
+	}
+	return 1
 }
 
 // addedTo returns what now has beyond before, if it has all of that and more.
@@ -74,13 +101,14 @@ func onlyTicked(before, now []record) bool {
 	if len(before) != len(now) || len(now) < 3 {
 		return false
 	}
+	first := leadColumn(before)
 	keys, same, all := map[string]bool{}, 0, 0
 	for i, row := range now {
-		key := slices.IndexFunc(row.cells, func(cell string) bool { return cell != "" })
-		if key < 0 || len(row.cells) != len(before[i].cells) || row.cells[key] != before[i].cells[key] || keys[row.cells[key]] {
+		key := row.lead(first)
+		if key == "" || len(row.cells) != len(before[i].cells) || key != before[i].lead(first) || keys[key] {
 			return false
 		}
-		keys[row.cells[key]] = true
+		keys[key] = true
 		for column, cell := range row.cells {
 			if all++; cell == before[i].cells[column] {
 				same++

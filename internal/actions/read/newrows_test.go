@@ -31,6 +31,7 @@ func TestWhichRecordsAreNew(t *testing.T) {
 		"appended, all drawn anew":             {"a b", "a b a c", "a c"},
 		"older ones put before":                {"c d", "a b c=0 d=1", "a b"},
 		"appended while an age ticked":         {"a b c", "x=0 b=1 c=2 d", "d"},
+		"another page in the same elements":    {"a b", "c=0 d=1 e", "c d e"},
 		"appended, and the oldest dropped":     {"a b c", "c=2 d e", "d e"},
 		"pushed over the edge by a new record": {"a#1 b#2", "b#2 c#3", "c"},
 		"ids that only number the positions":   {"a#1 b#2", "a#1 c#2", "a c"},

@@ -326,6 +326,11 @@ func (r *listReader) turn() *reply.Result {
 		var sent []any
 		result.Field("sent", &sent)
 		r.sent = append(r.sent, sent...)
+		var opened []string
+		if result.Field("new_tabs", &opened); len(opened) > 0 && result.Err == nil {
+			result.Err = fault.New(fault.Unsupported, "the next page opened in another tab, %s", opened[0]).Then("go on from there, with `safari tab use %s`", opened[0])
+			return result
+		}
 		if result.Err == nil {
 			r.turns++
 			result.Field("pending", &r.pace.loading)

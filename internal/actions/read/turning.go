@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -53,6 +54,8 @@ func (r *listReader) awaitNext() (*listPage, error) {
 			continue // some browsers answer only once the load has arrived
 		case err != nil:
 			return nil, err
+		case now.IsSignIn && !before.IsSignIn && now.document != before.document:
+			return nil, fault.New(fault.AuthWall, "the next page is a sign-in").Then("have the user sign in, with `safari handoff 'Please sign in'`")
 		}
 		isOld := now.document == before.document
 		if last != nil && (now.Digest != last.Digest || now.document != last.document) {
@@ -116,7 +119,9 @@ func (r *listReader) withNothingNew(before, now *listPage) (*listPage, error) {
 	if len(now.records) > 0 && (isRedrawn || hasMoved) {
 		return now, nil
 	}
-	if r.checkDeclared(r.whole); r.canTurn(now) {
+	if r.checkDeclared(r.whole); r.canTurn(now) && now.Next.SaysMore {
+		r.missing = fmt.Sprintf("%q gave no new rows, though the pager counts more; if the site is only slow, raise --timeout", now.Next.Name)
+	} else if r.canTurn(now) {
 		r.Warn("%q gave no new rows, so the list was taken to have ended; if the site is only slow, raise --timeout", now.Next.Name)
 	}
 	return nil, nil

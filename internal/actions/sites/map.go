@@ -47,7 +47,8 @@ hover, dblclick, focus, append, upload, wait-text, and these:
     - submit: export-button -> {file}
     - table: orders <- "text=Next" -> {file}
     - pdf: page -> {file}
-    - expect: write`
+    - expect: write
+    - expect: redirect`
 
 type saveProfileInput struct {
 	Host site.App `arg:"host" help:"a host or URL; a port limits it to that port"`

@@ -20,6 +20,8 @@ type outcome struct {
 	hasNext bool
 	// writes are those of the last step that acted.
 	writes []write
+	// unanswered is where a load began that has not arrived.
+	unanswered *page.Departure
 	// mayHaveSent says that the plan under way has sent something, or that we cannot tell.
 	mayHaveSent bool
 	files       []string
@@ -80,15 +82,17 @@ func (r *recipeRun) verify(step profile.Step, result *reply.Result, from page.De
 	if result.Err != nil {
 		return result.Err
 	}
-	if r.hasNext && isPending {
-		if _, err := r.Tab.Page.AwaitLoad(r.Ctx, from, timing.Load, timing.Load); errors.Is(err, page.ErrNotCommitted) {
-			return fault.New(fault.Timeout, "the site did not answer the step")
-		} else if err != nil {
+	if r.unanswered = nil; isPending {
+		r.unanswered = &from
+	}
+	if r.hasNext {
+		if err := r.awaitLoad(); err != nil {
 			return err
 		}
 	}
-	if r.hasNext && isSet(result, "busy") && len(r.writes) > 0 {
-		if _, err := r.send("", []string{"wait", "--idle"}); err != nil {
+	if (r.hasNext || step.Action == profile.Submit) && isSet(result, "busy") && len(r.writes) > 0 {
+		// Only a next row could cut them short, so a page that is never idle does not fail a single run.
+		if _, err := r.send("", []string{"wait", "--idle"}); err != nil && (r.hasNext || !fault.Is(err, fault.Timeout)) {
 			return err
 		}
 	}
@@ -101,6 +105,31 @@ func (r *recipeRun) verify(step profile.Step, result *reply.Result, from page.De
 		return r.checkSignIn(false)
 	}
 	return nil
+}
+
+// awaitLoad waits for a load that the last step began.
+func (r *recipeRun) awaitLoad() error {
+	from := r.unanswered
+	if r.unanswered = nil; from == nil {
+		return nil
+	}
+	_, err := r.Tab.Page.AwaitLoad(r.Ctx, *from, timing.Load, timing.Load)
+	if errors.Is(err, page.ErrNotCommitted) {
+		return fault.New(fault.Timeout, "the site did not answer the step")
+	}
+	return err
+}
+
+// expectRedirect stands in for the status of a form's answer, which WebKit does not tell.
+func (r *recipeRun) expectRedirect() error {
+	if err := r.awaitLoad(); err != nil {
+		return err
+	}
+	document, _, err := r.Tab.Page.Describe(r.Ctx)
+	if err == nil && !document.Redirected {
+		return fault.New(fault.NotVerified, "the site did not redirect, as it does when it takes the form").Then("read the page for the reason")
+	}
+	return err
 }
 
 // checkAnswers goes by the site's own answers, and not by those of its trackers.

@@ -117,6 +117,9 @@ func (r *recipeRun) take(step profile.Step) (changes string, err error) {
 	case profile.Navigate:
 		return "", r.navigate(step.Target)
 	case profile.Expect:
+		if step.Target == profile.ARedirect {
+			return "", r.expectRedirect()
+		}
 		return "", r.expectWrite()
 	case profile.WaitURL: // the way there may lead through another host
 		if _, err := r.send("", []string{"wait", "--url=" + step.Target}); err != nil {
@@ -262,7 +265,11 @@ func (r *recipeRun) navigate(address string) error {
 	}
 	// The step's reply is not shown, so it must not use up the offer of the profile.
 	defer func(visited []string) { r.Session.Visited = visited }(r.Session.Visited)
+	isThere := r.Tab != nil && r.Tab.State.Owned && r.Tab.Page.URL == string(checked) && strings.Contains(address, "#")
 	result, err := r.send("", []string{"open"}, string(checked))
+	if err == nil && isThere { // nothing was loaded, so the page still has what the last row left in it
+		result, err = r.send("", []string{"reload"})
+	}
 	var id string
 	if result.Field("tab", &id) && r.Session.Find(id) != nil {
 		err = cmp.Or(err, r.Browser.Enter(id))

@@ -42,9 +42,10 @@ const (
 
 // The words that some steps take in place of a locator.
 const (
-	Focused   = "focused" // for press
-	WholePage = "page"    // for pdf
-	AWrite    = "write"   // for expect: the step before sends one
+	Focused   = "focused"  // for press
+	WholePage = "page"     // for pdf
+	AWrite    = "write"    // for expect: the step before sends one
+	ARedirect = "redirect" // for expect: the site answers that step with one, as most do only for a form that they take
 )
 
 var (
@@ -241,8 +242,8 @@ func (p *parser) checkRecipe(recipe *Recipe) {
 			p.complain(step.line, `%s needs <- {parameter} or <- "text"`, step.action)
 		case step.file == nil && (step.action == Download || step.action == PDF):
 			p.complain(step.line, `%s needs -> {parameter} or -> "path"`, step.action)
-		case step.action == Expect && (step.subject != AWrite || i == 0):
-			p.complain(step.line, "expect takes the word %s, after the step that sends one", AWrite)
+		case step.action == Expect && (step.subject != AWrite && step.subject != ARedirect || i == 0):
+			p.complain(step.line, "expect takes the word %s or %s, after the step that causes one", AWrite, ARedirect)
 		case step.hasValue() && !step.entersText() && len(slots) == 1:
 			slots = nil
 		case step.hasValue() && !step.entersText() && !slices.Contains(slots, step.param) && (p.Locators[step.subject] != nil || !step.takesLocator()):

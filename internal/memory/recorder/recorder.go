@@ -91,6 +91,7 @@ func (n *Note) Add(recording *memory.Recording, result *reply.Result) []string {
 	result.Field("url", &address)
 	result.Field("navigated", &navigated)
 	result.Field("sent", &sent)
+	result.Field("redirected", &w.redirected)
 	before := len(w.Steps)
 	for _, act := range n.acts {
 		if act.Action == profile.Navigate {
@@ -111,9 +112,10 @@ func (n *Note) Add(recording *memory.Recording, result *reply.Result) []string {
 
 type writer struct {
 	*memory.Recording
-	action   string
-	answered bool // a held write was let go
-	warnings []string
+	action     string
+	answered   bool // a held write was let go
+	redirected bool
+	warnings   []string
 }
 
 func (w *writer) warn(format string, args ...any) {
@@ -258,6 +260,9 @@ func (w *writer) answer(act Act) {
 func (w *writer) expect(wrote, wasAnswered bool, address string) {
 	if wrote {
 		w.Steps = append(w.Steps, profile.Recorded{Action: profile.Expect, Subject: profile.AWrite})
+	}
+	if wasAnswered && w.redirected {
+		w.Steps = append(w.Steps, profile.Recorded{Action: profile.Expect, Subject: profile.ARedirect})
 	}
 	if part := w.lastingPath(address); wasAnswered && part != "" {
 		w.Steps = append(w.Steps, profile.Recorded{Action: profile.WaitURL, Subject: part})

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -138,6 +139,33 @@ func TestAnAgeThatTicksIsNoNewPage(t *testing.T) {
 	assert.Equal(t, "a b c", firstColumn(tool.OK("table", "table", "--next", "#n", "--timeout", "400ms")))
 }
 
+func TestNoRecordIsLostOrDoubledWhereRowsLookAlike(t *testing.T) {
+	const turn = `<button id=n onclick="at++; draw(); at == 2 && this.remove()">Next</button><script>let at = 0; const names = () => [1, 2, 3].map(i => 'r' + (3 * at + i));`
+	table, items := []string{"table", "table"}, []string{"extract", ".r", "--field", "name=b"}
+	tool := harness.New(t)
+	for name, c := range map[string]struct {
+		list, draw string
+		command    []string
+	}{
+		"numbered on each page": {"<table id=b></table>", `b.innerHTML = '<tr><th>#<th>Payee<th>State<th>Unit' + names().map((name, i) => '<tr><td>' + (i + 1) + '<td>' + name + '<td>Paid<td>EUR').join('')`, table},
+		"a bold header":         {"<table id=b></table>", `b.innerHTML = '<tr><td><b>Payee</b><td><b>Sum</b>' + names().map(name => '<tr><td>' + name + '<td>1').join('')`, table},
+		"in fields":             {"<table id=b><tr><th>Payee<th>Sum" + strings.Repeat("<tr><td><input><td>1", 3) + "</table>", `b.querySelectorAll('input').forEach((field, i) => field.value = names()[i])`, table},
+		"in shadow roots":       {"<div id=b></div>", `b.innerHTML = '<div class=r>Buy</div>'.repeat(3); names().forEach((name, i) => b.children[i].attachShadow({mode: 'open'}).innerHTML = '<b>' + name + '</b><slot>')`, items},
+		"every age ticks":       {"<ul id=b></ul>", `b.querySelectorAll('i').forEach(age => age.textContent = at + ' min'); b.insertAdjacentHTML('beforeend', names().map(name => '<li class=r><b>' + name + '</b> <i>now</i>').join(''))`, items},
+	} {
+		tool.Open(c.list + turn + "function draw() { " + c.draw + " } draw()</script>")
+		reply := tool.OK(append(c.command, "--next", "#n", "--timeout", "400ms")...)
+		assert.Equal(t, []any{9.0, nil}, []any{reply.Get("count"), reply.Get("incomplete")}, name)
+		assert.Regexp(t, "r1.*r5.*r9", reply.Stdout, name)
+	}
+}
+
+func TestAPagerThatCountsMoreLeavesTheListIncomplete(t *testing.T) {
+	tool := harness.New(t)
+	tool.Open(inPlace(`[['a'], ['b']]`, `turn = () => {}; n.before('Page 1 of 2 ')`))
+	assert.Equal(t, true, tool.OK("table", "table", "--next", "#n", "--timeout", "400ms").Get("incomplete"))
+}
+
 func TestItemsBehindLoadMore(t *testing.T) {
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
 		tool.Open(`<input type=password value=CANARY-pass><ul><li id=m><button onclick=more()>Load more</button></ul><script>
@@ -176,11 +204,14 @@ func TestAFailedPageIsNotTheEnd(t *testing.T) {
 	for _, failed := range []string{
 		"<table><tr><th>Order<th>Note</table><p>Could not load orders.", "<h1>Too many requests</h1><p>No results can be shown now",
 		"<script>document.title = '503 Service Unavailable'</script>No data received",
+		"<form><table><tr><td>User<td><input><tr><td>Password<td><input type=password></table><button>Sign in</button></form>",
 	} {
 		servePages(tool, func(page int) string { return []string{"", orders(1) + nextLink(2), failed}[page] })
 		assert.Equal(t, "1a 1b", firstColumn(tool.Fails(fault.Partial, "table", "table", "--next", "text=Next", "--timeout", "400ms")), failed)
 	}
 	tool.Open(inPlace(`[['a', 'b'], []]`, `turn = () => fetch('/missing').then(() => { b.innerHTML = '<tr><td>Failed to load<td>'; n.disabled = true })`))
+	assert.Equal(t, "a b", firstColumn(tool.Fails(fault.Partial, "table", "table", "--next", "#n", "--timeout", "400ms")))
+	tool.Open(inPlace(`[['a', 'b'], []]`, `turn = () => n.insertAdjacentHTML('beforebegin', '<div class=error>Something went wrong</div>')`))
 	assert.Equal(t, "a b", firstColumn(tool.Fails(fault.Partial, "table", "table", "--next", "#n", "--timeout", "400ms")))
 	tool.Open(inPlace(`[['a', 'b'], ['Failed to pay']]`, ""))
 	assert.Equal(t, "a b Failed to pay", firstColumn(tool.OK("table", "table", "--next", "#n", "--timeout", "400ms")))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -145,6 +146,55 @@ func TestARowIsDoneOnlyOnceItIsSentAndTaken(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARowFailsOnARefusalThatThePageDoesNotMark(t *testing.T) {
+	const field = `<label>Name <input id=t name=t></label><script>const add = path => fetch(path, {method: 'POST', body: new URLSearchParams({t: t.value})})</script>`
+	for name, page := range map[string]string{
+		"a form":           `<form method=post action=/add>` + field + `<button>Create</button></form>`,
+		"a slow answer":    field + `<button onclick="add('/add?slow=1')">Create</button>`,
+		"a second request": field + `<p id=o></p><button onclick="add('/check').then(() => { o.append('Saving…'); setTimeout(() => add('/add').then(() => o.replaceChildren()), 900) })">Create</button>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tool := harness.Shared(t, harness.Hidden)
+			home := tool.Page("Members")
+			tool.Handle("/check", func(http.ResponseWriter, *http.Request) {})
+			tool.Handle("/add", func(w http.ResponseWriter, r *http.Request) {
+				if r.FormValue("t") != "Bad" {
+					http.Redirect(w, r, home, http.StatusSeeOther)
+					return
+				}
+				if r.FormValue("slow") != "" {
+					time.Sleep(2500 * time.Millisecond)
+				}
+				http.Error(w, "Members", http.StatusUnprocessableEntity)
+			})
+			tool.OK("rules", "set", "127.0.0.1", "ask")
+			defer tool.OK("rules", "remove", "127.0.0.1")
+			tool.Open(page)
+			tool.OK("recipe", "record", "add")
+			tool.OK("fill", "label=Name", "Ann")
+			tool.OK("submit", "text=Create")
+			saveDraft(tool)
+			reply := tool.Fails(fault.Partial, "recipe", "run", "add", "--each", tool.File("rows.csv", "name\nBob\nBad\nDi"))
+			assert.Equal(t, 2.0, reply.Get("failed_row"), reply.All())
+			assert.Contains(t, tool.Posts(), "t=Bob")
+			assert.NotContains(t, tool.Posts(), "t=Di")
+		})
+	}
+}
+
+func TestEachRowStartsFromAFreshPage(t *testing.T) {
+	tool := harness.Shared(t, harness.Hidden)
+	tool.Handle("/add", func(http.ResponseWriter, *http.Request) {})
+	tool.OK("open", tool.Page(`<label>Tag <input id=t></label><script>const tags = []</script>
+		<button onclick="tags.push(t.value); fetch('/add', {method: 'POST', body: tags.join()})">Create</button>`)+"#/new")
+	tool.OK("recipe", "record", "add")
+	tool.OK("fill", "label=Tag", "red")
+	tool.OK("submit", "text=Create")
+	saveDraft(tool)
+	tool.OK("recipe", "run", "add", "--each", tool.File("rows.csv", "tag\nblue\ngreen"))
+	assert.Equal(t, []string{"red", "blue", "green"}, tool.Posts())
 }
 
 func TestAnAddressMadeOfTypedTextIsNotRecorded(t *testing.T) {

@@ -55,6 +55,24 @@ func TestAGetFormIsJudgedAlikeWhenAScriptSendsIt(t *testing.T) {
 	})
 }
 
+func TestALinkWhoseHandlerSendsIsHeldAsThatRequest(t *testing.T) {
+	tool := harness.New(t)
+	server := newRecord(tool)
+	under(t, tool, "ask")
+	tool.Open(`<a id=Delete href="/w?way=link&_token=1" data-method=delete onclick="fetch(href, {method: dataset.method}); return false">Delete</a>`)
+	tool.OK("send", tool.Fails(fault.Held, click("Delete")...).Text("held", 0, "id"))
+	assert.Equal(t, "DELETE", server.await(t, 1)[0].method)
+}
+
+func TestAPassNeverOpensAllOfGraphQL(t *testing.T) {
+	tool := harness.New(t)
+	under(t, tool, "read")
+	tool.Open(post + button("Named", "post('g', JSON.stringify({id: 'List', query: 'query List { a }'}))") +
+		button("Bare", "post('g', JSON.stringify({query: 'mutation { a }'}))"))
+	assert.Contains(t, tool.Fails(fault.Denied, click("Named")...).All(), "id=List'")
+	assert.NotContains(t, tool.Fails(fault.Denied, click("Bare")...).All(), "--pass")
+}
+
 func TestNoPassIsOfferedForAMethodThatChanges(t *testing.T) {
 	tool := harness.New(t)
 	t.Cleanup(func() { resetRules(t, tool) })

@@ -116,6 +116,7 @@ func TestKeepAlivesGoOnAndNothingElseRidesOnThem(t *testing.T) {
 		const send = (query, body) => fetch('/w?' + query, {method: 'POST', body}).catch(() => {})
 		addEventListener('hashchange', () => jobs.push(...({
 			'#a': [() => send('way=poll&action=heartbeat'), () => socket.send('{"type":"ping","id":4}'), () => socket.send('pong'),
+				() => socket.send('{"method":"ping","id":"a1b2"}'), () => socket.send('{"type":"ping","text":"hello"}'),
 				() => send('way=typed&action=refresh', 'text=' + a.value), () => send('way=named&action=refresh-all'), () => socket.send('ping 7')],
 			'#b': [() => send('way=poll&action=heartbeat'), () => send('way=queued&action=poll', 'id=7')],
 		})[location.hash], () => document.body.append('Ran' + location.hash)))</script>` +
@@ -125,11 +126,11 @@ func TestKeepAlivesGoOnAndNothingElseRidesOnThem(t *testing.T) {
 	tool.Fails(fault.Denied, click("Reload")...)
 	tool.OK("open", tool.OK("get", "url").Text("value")+"#a")
 	tool.OK("wait", "--text", "Ran#a")
-	server.await(t, 3)
+	server.await(t, 4)
 	tool.Run(click("Delete")...)
 	tool.OK("wait", "--text", "Ran#b")
-	server.await(t, 4)
-	assert.ElementsMatch(t, []string{"poll", "Socket", "Socket", "poll"}, server.ways())
+	server.await(t, 5)
+	assert.ElementsMatch(t, []string{"poll", "Socket", "Socket", "Socket", "poll"}, server.ways())
 }
 
 func TestAChoiceDoesNotRideOnAKeepAlive(t *testing.T) {
@@ -212,21 +213,47 @@ func TestAnOutboxIsUndoneWhenTheBrowserCallsThePage(t *testing.T) {
 	})
 }
 
+func TestAnOutboxThatAnEarlierActionFilledIsUndone(t *testing.T) {
+	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
+		server := newRecord(tool)
+		under(t, tool, "read")
+		tool.Open(post + `<script>const flush = () => localStorage.note && post('note', localStorage.note).catch(() => {}); flush()</script>
+			<input id=a oninput="localStorage.note = value; localStorage.lastField = id + ' field'">` + button("Save", "flush()"))
+		tool.OK("fill", "#a", "my words")
+		tool.Fails(fault.Denied, click("Save")...)
+		tool.OK("reload")
+		names := tool.OK("storage").Stdout
+		assert.NotContains(t, names, "note")
+		assert.Contains(t, names, "lastField")
+		assert.Empty(t, server.ways())
+	})
+}
+
+func TestAnApprovedSaveDoesNotFlushAQueuedDelete(t *testing.T) {
+	tool := harness.New(t)
+	server := newRecord(tool)
+	under(t, tool, "ask")
+	tool.Open(post + `<script>const queue = []</script>` + button("Delete", "queue.push('delete')") + button("Save", "queue.splice(0).forEach(way => post(way))"))
+	tool.OK(click("Delete")...)
+	tool.Fails(fault.Held, "submit", "#Save")
+	assert.Empty(t, server.ways())
+}
+
 func TestMessagesToWorkersAndFrames(t *testing.T) {
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
 		server := newRecord(tool)
 		const relay = `e => e.data.way && fetch('/w?way=' + e.data.way, {method: 'POST'})`
-		worker := tool.Serve("", "onmessage = e => e.ports[0] ? e.ports[0].onmessage = "+relay+" : ("+relay+")(e)", "Content-Type", "text/javascript")
+		worker := tool.Serve("", "new BroadcastChannel('c').onmessage = "+relay+"; onmessage = e => e.ports[0] ? e.ports[0].onmessage = "+relay+" : ("+relay+")(e)", "Content-Type", "text/javascript")
 		under(t, tool, "ask")
 		tool.Open(`<iframe id=f src=` + harness.OtherSite(tool.Page("<script>onmessage = "+relay+"</script>")) + `></iframe>
 			<script>const w = new Worker('` + worker + `'), {port1, port2} = new MessageChannel, kept = f.contentWindow; w.postMessage(0, [port2])</script>
 			<form onsubmit="w.postMessage({way: 'form'}); return false"><button id=Form>OK</button></form>` +
 			button("Save", "const m = {way: 'worker'}; w.postMessage(m); m.way = 'altered'") + button("Add", "port1.postMessage({way: 'port'})") +
 			button("Pay", "f.contentWindow.postMessage({way: 'frame'}, '*')") + button("Delete", "frames[0].postMessage({way: 'frames'}, '*')") +
-			button("March", "w.postMessage({})") + button("Zoom", "f.contentWindow.postMessage({}, '*')") + button("Publish", "kept.postMessage({}, '*')"))
+			button("Remove", "new BroadcastChannel('c').postMessage({way: 'channel'})") + button("March", "w.postMessage({})") + button("Zoom", "f.contentWindow.postMessage({}, '*')") + button("Publish", "kept.postMessage({}, '*')"))
 		send := []string{"send"}
-		for i, reply := range steps(tool, click("Form"), click("Save"), click("Add"), click("Pay"), click("Delete"), click("March"), click("Zoom"), click("Publish")) {
-			if i < 5 {
+		for i, reply := range steps(tool, click("Form"), click("Save"), click("Add"), click("Pay"), click("Delete"), click("Remove"), click("March"), click("Zoom"), click("Publish")) {
+			if i < 6 {
 				require.Equal(t, "held", code(reply), reply.Stdout)
 				assert.Contains(t, reply.Text("held", 0, "summary"), "(a message to a")
 				send = append(send, reply.Text("held", 0, "id"))
@@ -236,8 +263,8 @@ func TestMessagesToWorkersAndFrames(t *testing.T) {
 		}
 		require.Empty(t, server.all())
 		tool.OK(send...)
-		server.await(t, 5)
-		assert.ElementsMatch(t, []string{"form", "worker", "port", "frame", "frames"}, server.ways())
+		server.await(t, 6)
+		assert.ElementsMatch(t, []string{"form", "worker", "port", "frame", "frames", "channel"}, server.ways())
 	})
 }
 
@@ -262,6 +289,13 @@ func TestWhatGetsPastIsReported(t *testing.T) {
 		assert.Nil(t, tool.OK("open", tool.Page(page)).Get("unchecked"))
 		awaitUnchecked("way=beacon", tool.OK(click("Beacon")...))
 		awaitUnchecked(tool.Origin, tool.Run(click("Logout")...))
+		tool.Open(`<iframe id=f></iframe><input id=a oninput="setTimeout(() => w.postMessage(value), 600)"><script>const w = new Worker('data:,')</script>` +
+			button("Frame", "f.src = '/w?way=frame&_token=1'") + button("Save", "indexedDB.open('q').onupgradeneeded = e => e.target.result.createObjectStore('s').put(7, 1)") +
+			`<form onsubmit="location = '` + home + `?id=7'; return false"><input type=hidden name=id value=7><button id=Delete>Delete</button></form>`)
+		awaitUnchecked("way=frame", tool.OK(click("Frame")...))
+		awaitUnchecked("gave a worker", tool.OK("fill", "#a", "x"))
+		awaitUnchecked("IndexedDB", tool.OK(click("Save")...))
+		awaitUnchecked(home, tool.Run(click("Delete")...))
 		tool.Open(page)
 		assert.Nil(t, tool.OK(click("Link")...).Get("unchecked"), "a link is judged, wherever it redirects to")
 	})

@@ -32,6 +32,7 @@ func TestASearchGoesWithoutItsTokenAndABulkActionDoesNot(t *testing.T) {
 			_, _ = fmt.Fprint(w, harness.Head+`<form><input id=s name=s type=search><button id=Search>Search posts</button><input type=hidden name=_wpnonce value=5f2a9c1d7e>
 				<select id=m name=action><option value=-1>Bulk actions<option value=x>Move to Trash<option value=y>Feature</select><button id=Apply>Apply</button><input id=Box type=checkbox name=post value=7></form>
 				<form><select id=n name=n><option>Keep<option>Delete</select><button id=Go>Go</button></form><form><button id=Save name=a>Save</button></form>
+				<form><select name=type><option>Refund</select><input name=q type=search><button id=Filter>Search</button></form>
 				<form><input type=password name=p value=hunter22><button id=Enter>Continue</button></form>`)
 		})
 		under(t, tool, "read")
@@ -43,6 +44,7 @@ func TestASearchGoesWithoutItsTokenAndABulkActionDoesNot(t *testing.T) {
 			{[][]string{{"fill", "#s", "rent"}, enter}, "s=rent&action=-1"},
 			{[][]string{click("Search")}, "s=&action=-1"},
 			{[][]string{click("Go")}, "n=Keep"},
+			{[][]string{click("Filter")}, "type=Refund&q="},
 			{[][]string{{"check", "#Box"}, enter}, ""},
 			{[][]string{{"select", "#m", "Move to Trash"}, enter}, ""},
 			{[][]string{{"select", "#m", "Feature"}, click("Search")}, ""},

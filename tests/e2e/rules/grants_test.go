@@ -3,6 +3,7 @@ package rules_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,6 +72,73 @@ func TestAGrantHoldsWhatOnlyItsFieldsOrItsRouteGiveAway(t *testing.T) {
 		assert.Equal(t, job.risk, tool.Run(job.step...).Get("held", 0, "risk"), job.step)
 	}
 	assert.Equal(t, []string{"tone", "team"}, server.ways())
+}
+
+func TestAGrantHoldsWhatItsQuestionOrItsDataGivesAway(t *testing.T) {
+	tool := harness.New(t)
+	server := newRecord(tool)
+	under(t, tool, "ask")
+	answer := func(name string) string { return `<button id=Go onclick="post('go')">` + name + `</button>` }
+	sends := func(body string) string { return button("Go", "post('go', JSON.stringify("+body+"))") }
+	form := func(fields string) string {
+		return `<form method=post action="/w?way=go">` + fields + `<button id=Go>Continue</button></form>`
+	}
+	press := [][]string{click("Go")}
+	routine := 0
+	for _, job := range []struct {
+		page  string
+		steps [][]string
+		risk  any
+	}{
+		{"<div>Delete Apollo? " + answer("OK") + "</div>", press, "delete"},
+		{"<p>Do you want to remove Ann?</p><p>She has 3 tasks.</p>" + form(""), press, "delete"},
+		{"<div>Rename Apollo? " + answer("OK") + "</div>", press, nil},
+		{"<dialog open><p>Your card will be charged $499.</p>" + answer("Continue") + "</dialog>", press, "pay"},
+		{"<dialog open><h2>Confirm your order</h2>" + answer("Confirm") + "</dialog>", press, "pay"},
+		{"<dialog open><h2>Sure?</h2><p>This will delete it. " + strings.Repeat("Forks remain. ", 40) + answer("I understand") + "</dialog>", press, "delete"},
+		{"<dialog open><label><input type=checkbox>Send me a reminder</label>" + answer("Save") + "</dialog>", press, nil},
+		{form("<input type=password name=a value=hunter22><input type=password name=b value=hunter33>"), press, "access"},
+		{form("<input autocomplete=cc-number name=a value=4242424242424242>"), press, "pay"},
+		{form("<input name=to value=ann><input name=subject value=Hi>"), press, "send"},
+		{form("<select id=s name=s><option>Draft<option>Published</select>"), [][]string{{"select", "#s", "Published"}, click("Go")}, "send"},
+		{form("<select name=s><option>Published</select>"), press, nil},
+		{`<select id=s onchange="post('go')"><option>Viewer<option>Admin</select>`, [][]string{{"select", "#s", "Admin"}}, "access"},
+		{sends("{id: 7, deleted: true}"), press, "delete"},
+		{sends("{id: 7, deleted: false}"), press, nil},
+		{sends("{params: {method: 'unlink'}}"), press, "delete"},
+		{button("Go", `post('go', '42["mail:delete",7]')`), press, "delete"},
+		{"<textarea id=s></textarea>" + answer("Reply"), [][]string{{"fill", "#s", "Thanks"}, click("Go")}, "send"},
+		{answer("Reply"), press, nil},
+		{`<p id=a draggable=true>Report</p><p id=b ondragover="return false" ondrop="post('go')">Trash</p>`, [][]string{{"drag", "#a", "#b"}}, "delete"},
+		{
+			button("Delete", "d.show()") + "<dialog id=d>Delete it?" + button("Cancel", "d.close()") + "</dialog>" + answer("Star"),
+			[][]string{click("Delete"), click("Cancel"), click("Go")}, nil,
+		},
+	} {
+		tool.Open(post + job.page)
+		grant(t, tool)
+		replies := steps(tool, job.steps...)
+		assert.Equal(t, job.risk, replies[len(replies)-1].Get("held", 0, "risk"), job.page)
+		if job.risk == nil {
+			routine++
+		}
+		assert.Len(t, server.all(), routine, job.page)
+	}
+}
+
+func TestASummaryNamesWhatWasChosen(t *testing.T) {
+	tool := harness.New(t)
+	under(t, tool, "ask")
+	tool.Open(post + `<form method=post><label><input type=radio name=mode value=1 checked>Drop the posts</label><label><input type=radio name=mode value=2>Keep</label>
+		<input type=hidden name=again value=0><label><input type=checkbox name=again value=1 checked>Monthly</label>
+		<select id=m name=action aria-label=Bulk><option value=0>None<option value=7>Erase</select><button id=Apply>Apply</button></form>
+		<div><div class=card><h3>Apollo</h3><button>Delete</button></div><div class=card><h3>Gemini</h3>` + button("Delete", "post('card')") + `</div></div>`)
+	tool.OK("select", "#m", "Erase")
+	summary := tool.Fails(fault.Held, click("Apply")...).Text("held", 0, "summary")
+	for _, want := range []string{"mode: Drop the posts", "Monthly: 1", "Bulk: Erase"} {
+		assert.Contains(t, summary, want)
+	}
+	assert.Contains(t, tool.Fails(fault.Held, click("Delete")...).Text("held", 0, "summary"), `"Delete" in "Gemini"`)
 }
 
 func TestASummaryHasEveryAmountAndRecipient(t *testing.T) {
