@@ -151,7 +151,7 @@ func TestTableRows(t *testing.T) {
 		"spans":             {"<tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<td rowspan=2>e<tr><td>f", "a,a,b c,d,e c,f,e"},
 		"header first":      {"<tfoot><tr><td>z<tbody><tr><td>m<thead><tr><th>a", "a m z"},
 		"span to group end": {"<tbody><tr><td rowspan=0>a<td>b<tr><td>c<tbody><tr><td>d<td>e", "a,b a,c d,e"},
-		"a total":           {"<tr><th>a<th>b<th>c<tr><td>d<td>1<td>2.50<tr><td>e<td colspan=2>2.50", "a,b,c d,1,2.50 e,,2.50"},
+		"a total":           {"<tr><th>a<th>b<th>c<tr><td>d<td>1<td>2.50<tr><td>e<td colspan=2>$4<tr><td>Total<td colspan=2>2.50", "a,b,c d,1,2.50 e,$4,$4 Total,,2.50"},
 		"huge spans":        {"<tr><td colspan=999999999 rowspan=999999999>a<td>b<tr><td>c", "a,b a,c"},
 		"bad spans":         {"<tr><td colspan=-1 rowspan=x>a<td colspan=0>b<tr><td>c", "a,b c,"},
 		"column indexes":    {"<tr><td>a<td>b<tr><td colindex=2>c", "a,b ,c"},

@@ -14,12 +14,13 @@ import (
 
 const currency = `(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|RMB)`
 
-var amountParts = sync.OnceValue(func() (parts struct{ amount, year, sign, opener, closer *regexp.Regexp }) {
+var amountParts = sync.OnceValue(func() (parts struct{ amount, year, sign, opener, closer, total *regexp.Regexp }) {
 	parts.amount = regexp.MustCompile(`^[-−+( ]*` + currency + `?[-−+( ]*(?:\.?\d[\d.,' ]*|[-–—]+)[%) ]*` + currency + `?(?:\^?\(?\d\)?|\^?\([a-z]\))?$`)
 	parts.year = regexp.MustCompile(`^(?:19|20)\d\d$`)
 	parts.sign = regexp.MustCompile(`^` + currency + `$`)
 	parts.opener = regexp.MustCompile(`^(?:\( ?` + currency + `?|` + currency + ` ?\()$`)
 	parts.closer = regexp.MustCompile(`^(?:\) ?%?|% ?\)?)(?:\^?\([a-z]\))?$`)
+	parts.total = regexp.MustCompile(`(?i)total|summe|gesamt|balance|due\b|合[计計]`)
 	return parts
 })
 
@@ -29,9 +30,9 @@ const maxAmountBytes = 40
 // isAmount takes a bare year for a heading.
 func isAmount(text string) bool { return isFigure(text) && !amountParts().year.MatchString(text) }
 
-// isSum is an amount with more than digits, so that it is no number of a group.
-func isSum(text string) bool {
-	return isAmount(text) && strings.Trim(text, "0123456789") != "" && strings.ContainsAny(text, "0123456789")
+// isTotal tells a row's one sum from a price that holds for several columns.
+func isTotal(label, cell placed) bool {
+	return label.top == cell.top && isAmount(cell.text) && amountParts().total.MatchString(label.text)
 }
 
 func isFigure(text string) bool {

@@ -35,7 +35,7 @@ type Table struct {
 }
 
 // ReadTable returns the first table in root, its header first and a spanning
-// cell's text in every place that it covers, but for an amount.
+// cell's text in every place that it covers, but for a total.
 func ReadTable(root *html.Node) (Table, error) {
 	table := first(root, tagged(atom.Table))
 	if table == nil {
@@ -182,12 +182,12 @@ func layOut(table *html.Node, textOf func(*html.Node) string, asData bool) (Tabl
 	for i := range rows {
 		rows[i] = make([]string, len(columns))
 	}
-	for _, cell := range cells {
+	for i, cell := range cells {
 		left, _ := slices.BinarySearch(columns, cell.left)
 		right := left + 1
 		end, _ := slices.BinarySearch(columns, cell.right)
 		switch {
-		case !isReport && end > right && isSum(cell.text): // a total stands under the last of its columns
+		case !isReport && end > right && i > 0 && isTotal(cells[i-1], cell): // it stands under the last of its columns
 			left, right = end-1, end
 		case asData && (!isReport || !isAmount(cell.text)):
 			right = end

@@ -48,7 +48,7 @@ type List struct {
 	Notice                          string // what a page without records says
 	SaysEmpty                       bool   // and whether that is such as "No results"
 	Failure                         string // why it has no records, if it says that it has failed
-	IsSignIn                        bool   // a later page asks the user to sign in
+	IsSignIn                        bool   // it asks the user to sign in; told only of the first page, and of one with no control
 	IsMidway                        bool   // the first page that was looked at is not the list's first
 	Next                            *NextControl
 }

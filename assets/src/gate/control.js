@@ -96,6 +96,7 @@ function wordsOf(container, name) {
 /** A question with no dialog around it, as in a popover or on a page of its own. @param {Element} answer */
 function questionBefore(answer) {
   for (const around of ancestorsOf(answer).slice(0, MAX_QUESTION_LEVELS)) {
+    if (selectIn(around, "input, textarea").some((field) => takesTyping(field) && isDisplayed(field))) break;
     const question = /[^\n]*[?？]/.exec(visibleTextOf(around))?.[0];
     if (question) return question.length > MAX_QUESTION_LENGTH ? "" : question;
   }

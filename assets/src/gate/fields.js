@@ -87,7 +87,7 @@ export function riskOfFields(outgoing) {
   const hasAll = (...words) => words.every((word) => names.some((name) => word.test(name)));
   if (hasAll(/\b(amount|betrag|montant|importe)\b/i, /\b(payee|beneficiary|iban|recipient|to account|empfaenger)\b/i))
     return "pay";
-  if (hasAll(/(^|[[ ])(is )?(deleted?|destroy|remove)\]?$/i)) return "delete";
+  if (hasAll(/^(?!.*(filter|query|where|show|include))(.*[[ ])?(is )?(deleted?|destroy|remove)\]?$/i)) return "delete";
   // A draft has these fields too.
   const { how, name = "" } = outgoing.cause?.control ?? {};
   const isDraft = how !== "" || saysSave(name);

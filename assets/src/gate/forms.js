@@ -87,7 +87,8 @@ function kindOfForm(outgoing, button) {
   const isFromSearch = control?.field ? isSearchField(control.field) : saysSearch(label) && fields.some(isSearchField);
   const isSearch = isFromSearch && !hasBulkAction(outgoing);
   // With no rows to act on, "Refund" or "Trash" is what a search looks for.
-  const isFilter = isSearch && !controlsOf(form).some((box) => matchesCSS(box, "[type=checkbox]"));
+  const isFilter =
+    isSearch && !controlsOf(form).some((box) => matchesCSS(box, "[type=checkbox], tr [type=radio], [type=radio][name$=id i]"));
   if (!isFilter && riskOfChoices(undefined, form)) return "acts";
   return isSearch ? "search" : "";
 }

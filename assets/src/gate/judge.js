@@ -81,7 +81,9 @@ function riskOfRequest(outgoing) {
 
 /** What a body says it does, at any depth, or as a Socket.IO event. @param {string} [body] */
 function operationsIn(body = "") {
-  const found = body.slice(0, MAX_SEARCHED).matchAll(/(?:^\d+\[|"(?:action|op|method|command)\\?": ?\\?)"([\w.:/-]{1,80})/g);
+  const found = body
+    .slice(0, MAX_SEARCHED)
+    .matchAll(/(?:^\d+\[|"(?:action|op|command|method(?=.*"(?:params|args)"))\\?": ?\\?)"([\w.:/-]{1,80})/g);
   return [...new Set([...found].map(([, name]) => name))];
 }
 

@@ -56,8 +56,8 @@ export function onLinkClick(event) {
     link.removeAttribute("href");
     startTimer(() => link.setAttribute("href", href));
   };
-  // Such a link is only the address for a request that its handler makes.
-  if (matchesCSS(link, SCRIPTED_LINKS) || !wouldStop(describe())) return beforeDefault(event, check);
+  // Such a link is only the address for its handler's request. The handler may run where any load can be stopped.
+  if ((matchesCSS(link, SCRIPTED_LINKS) && "navigation" in window) || !wouldStop(describe())) return beforeDefault(event, check);
   // The page's handler could follow the link by script, which WebKit gives no way to stop.
   check();
   event.stopImmediatePropagation();

@@ -86,9 +86,7 @@ export function storedFor(causes, body, values) {
   /** @param {Cause["stored"][number]} entry */
   const isCarried = ({ after }) =>
     !!after && after.length >= MIN_CARRIED && (values.includes(after) || (body.length >= MIN_CARRIED && after.includes(body)));
-  return {
-    owner: "",
-    endedAt: 0,
-    stored: [...causes].reverse().flatMap(({ stored, isRefused }) => (isRefused ? [] : stored.filter(isCarried))),
-  };
+  // A choice of workspace, or what a sign-in has stored, travels with many writes and is no outbox.
+  const queuing = causes.filter(({ control, isAnswered }) => !isAnswered && (control?.changes || control?.how === "typing"));
+  return { owner: "", endedAt: 0, stored: queuing.reverse().flatMap(({ stored }) => stored.filter(isCarried)) };
 }

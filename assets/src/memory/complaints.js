@@ -13,13 +13,15 @@ const CANDIDATES =
   "[class*=error i], [id*=error i], .alert-danger, .text-danger[role=alert], .invalid-feedback, [aria-invalid=true]";
 /** A record, such as a failed build, may have such a name too. */
 const NO_MESSAGE = /no-?error|error-?(boundary|count|log)/i;
+/** A success may quote the record, whose title can speak of a failure. */
+const ECHO = /["“].*["”]|^[^:]*\b(created|saved|added|updated|sent)\b[^:]*:.*/i;
 
 /** @param {boolean} keepsControl without it the page may have moved on, and only an outright failure counts */
 export function complaintsOf(keepsControl) {
   const alerts = selectDeep(document, "[role=alert], [role=status]").flatMap((alert) =>
     isHidden(alert) ? [] : squash(visibleTextOf(alert)),
   );
-  const failures = [failureOf(), ...alerts.filter((text) => SAYS_FAILED.test(text))];
+  const failures = [failureOf(), ...alerts.filter((text) => SAYS_FAILED.test(text.replace(ECHO, "")))];
   return [...new Set([...failures, ...(keepsControl ? markedErrors() : [])])]
     .filter(Boolean)
     .slice(0, MAX_COMPLAINTS)

@@ -4,13 +4,14 @@ import { begin, change } from "../change/change.js";
 import { Reaction } from "../change/reaction.js";
 import { Fault, ignoreErrors } from "../core/fault.js";
 import { drawnBoxOf, toTop } from "../dom/geometry.js";
-import { documentElementOf, documentOf, isAttached, isSelect, rawTextOf, tagOf } from "../dom/nodes.js";
-import { ancestorsOf, isWithin } from "../dom/tree.js";
+import { documentElementOf, documentOf, isAttached, isSelect, nativeClosest, rawTextOf, tagOf } from "../dom/nodes.js";
+import { ancestorsOf, isWithin, parentOf } from "../dom/tree.js";
 import { aimAt, hitAt, requireUsable } from "../input/aim.js";
 import { dragPointer } from "../input/drag.js";
 import { holdingKeys } from "../input/keyboard.js";
 import { refuseGuardedClick } from "../input/pointer.js";
 import { hitsElement } from "../input/surfaces.js";
+import { ROW_SELECTOR } from "../locate/records.js";
 import { findOne } from "../locate/targets.js";
 import { describe } from "../secrets/shown.js";
 
@@ -75,8 +76,10 @@ export const operations = {
     const start = toTop(source, aim);
     const { watch } = begin(source);
     watch.cover(destination);
-    // A drop on "Trash" has that name's risk. A column of cards has no name.
-    if (!by && rawTextOf(destination).trim().length <= MAX_BIN_NAME) begin(destination);
+    // A drop on "Trash" has that name's risk. Another item of the list is only a place, and a column of cards has no name.
+    const [dragged, other] = [source, destination].map((at) => nativeClosest(at, `${ROW_SELECTOR}, [draggable=true]`));
+    const isItem = !!dragged && !!other && parentOf(dragged) === parentOf(other);
+    if (!by && !isItem && rawTextOf(destination).trim().length <= MAX_BIN_NAME) begin(destination);
     const reaction = new Reaction(watch, [source, destination]);
     const parts = [source, aim.hit];
     // Scrolling is all that some drags by an offset are for.

@@ -115,9 +115,9 @@ function markOf(row, hasShadows) {
   return hashOf(`${(!hasShadows && rawTextOf(row)) || visibleTextOf(row)} ${parts.join(" ")}`);
 }
 
-/** Whether a row of ordinary cells is set as a header. @param {Element} [row] */
+/** Whether a row of ordinary cells is set as a header. An unread mail is bold too, and has a date. @param {Element} [row] */
 function isBold(row) {
-  const cells = row ? [...row.children].filter((cell) => /\S/.test(rawTextOf(cell))) : [];
+  const cells = row && !/\d/.test(rawTextOf(row)) ? [...row.children].filter((cell) => /\S/.test(rawTextOf(cell))) : [];
   return (
     cells.length > 1 && cells.every((cell) => rawTextOf(selectIn(cell, "b, strong")[0] ?? row).trim() === rawTextOf(cell).trim())
   );
@@ -245,7 +245,7 @@ export const operations = {
       saysEmpty,
       failure:
         page > 1 && (isEmpty || others.length === 1) ? failureIn(isEmpty ? notice : visibleTextOf(others[0]), saysEmpty) : "",
-      isSignIn: page > 1 && !next?.element && isSignIn(),
+      isSignIn: !!watch && (page === 1 || !next?.element) && isSignIn(),
       isMidway: !!watch && page === 1 && isPastFirstPage(next?.control),
       next:
         next?.element && next.control

@@ -57,13 +57,15 @@ const LABEL_END = new RegExp(
 );
 /** A label's end after which any word is the value. */
 const ASSIGNMENT = /^\w*=$/;
+/** One with a qualifier, or with a dash for its sign. */
+const LOOSE_END = /\w \w|[-–]\s*$/;
 /** "Rotate API key" is a commit's title, and its hash follows. "Paid with PIN" is a bank's entry. */
 const NO_NAME =
   /^(add|fix|update|remove|rotate|revert|use|delete|change|reset|forgot|public|publishable|page|hash|bump|check|validate|handle|support|allow|store|rename|move|test|merge|refresh \w)|\b(with|without|by|via)$|\d$/i;
 const INTRODUCTION = /\b(copy|save|keep|store|here (is|are))\b.* (your|this|these) /i;
 /** A placeholder, an assignment, a call, a masked value, an address, a date or an amount. */
 const NO_VALUE =
-  /^[$%]?[{<]|^\w+=[^=]|^\$[a-z_]+\d?$|^[$€£¥]?\d[\d,]*\.\d\d$|^[a-z_.]+[([]|[•●*x]{4}|…|REDACTED|^https?:|^[\w.+-]+@[\w-]+\.[a-z.]+$|^\d{4}-\d\d-|^\d\d?[/.:]\d\d?\b/i;
+  /^[$%]?[{<]|^\w+=[^=]|^\$[a-z_]+\d?$|^[$€£¥]?\d[\d,]*\.\d\d$|^[a-z_.]+[([]|[•●*x]{4}|…|REDACTED|^https?:|^[\w.+-]+@[\w-]+\.[a-z.]+$|^\d{4}-\d\d-|^\d\d?-(char|digit|word)|^\d\d?[/.:]\d\d?\b/i;
 const STATUS =
   /ed$|pass|^(optional|unknown|default|hidden|strong|medium|invalid|missing|string|boolean|number|object|never|none|null|true|false)$/i;
 const PROSE =
@@ -160,7 +162,7 @@ function spacedPasswordIn(line, nodes) {
     .find((node) => nativeClosest(/** @type {Element} */ (parentOf(node)), ":not(pre) > code,kbd,samp"))
     ?.data.trim();
   if (code?.includes(" ") && line.startsWith(code)) return code;
-  const isWords = /^[a-z]{3,}( [a-z]{3,}){2,}$/.test(line);
+  const isWords = /^[a-z]{3,}( [a-z]{3,}){3,}$/.test(line);
   return isWords && !line.split(" ").some((word) => PROSE.test(word) || STATUS.test(word)) ? line : undefined;
 }
 
@@ -172,6 +174,8 @@ function spacedPasswordIn(line, nodes) {
  */
 function takeValue({ text, nodes }, kind, end = "") {
   const isAssigned = ASSIGNMENT.test(end);
+  // After a loose label, only a value's own look can tell it from prose.
+  const isLoose = LOOSE_END.test(end);
   const line = text.trim();
   const groups = /^([a-z\d]{3,6})(?: [a-z\d]{3,6}\b)+/i.exec(line);
   const parts = groups?.[0].split(" ") ?? [];
@@ -179,10 +183,17 @@ function takeValue({ text, nodes }, kind, end = "") {
     groups &&
     parts.every(({ length }) => length === groups[1].length) &&
     (parts.length > 3 || parts.every((part) => /\d/.test(part)));
-  const quoted = /^["'“]([^"'”]+)/.exec(line)?.[1] ?? (kind === "password" ? spacedPasswordIn(line, nodes) : undefined);
+  const quoted =
+    /^["'“]([^"'”]+)/.exec(line)?.[1] ?? (kind === "password" && !isLoose ? spacedPasswordIn(line, nodes) : undefined);
   const word = quoted ?? line.split(isAssigned ? /[\s;&"']/ : /[\s。、，]/)[0].replace(/[.,;]$/, "");
   const isAlone = quoted || isAssigned || (end.includes(":") ? /^[A-Za-z][a-z]{5,}\.?$/ : /^[a-z]{6,}\.?$/).test(line);
-  const isWord = kind === "password" && isAlone && word.length > 3 && !NO_VALUE.test(word) && !STATUS.test(word);
+  const isWord =
+    kind === "password" &&
+    (!isLoose || end.includes(":")) &&
+    isAlone &&
+    word.length > 3 &&
+    !NO_VALUE.test(word) &&
+    !STATUS.test(word);
   const value =
     isGrouped && (kind !== "digits" || isValue(groups[0], kind)) ? groups[0] : isWord || isValue(word, kind) ? word : "";
   if (value) withhold(value, nodes);
@@ -249,8 +260,9 @@ function readLabels(node) {
     const [first, ...others] = linesFrom(node, rest.slice(0, 5000));
     const [end, sign] = LABEL_END.exec(first.text) ?? [""];
     const line = { ...first, text: first.text.slice(end.length) };
-    const isTitle = kind === "key" && NO_NAME.test(before.trim()) && /\w \w|[-–]/.test(end);
-    if (isTitle || !(sign || isName || isIntroduced)) continue;
+    const isTitle =
+      term[0] === "pin" || (kind === "key" && NO_NAME.test(before.trim())) || (/[-–]\s*$/.test(end) && /\S\s+\S/.test(line.text));
+    if ((isTitle && LOOSE_END.test(end)) || !(sign || isName || isIntroduced)) continue;
     if (ASSIGNMENT.test(end)) takeValue(line, kind, end);
     else if (!/\S/.test(line.text) || /code|phrase/.test(kind)) takeNext([line, ...others], kind);
     else if (!takeValue(line, kind, end) && isIntroduced) takeNext(others, kind);

@@ -34,6 +34,7 @@ type listReader struct {
 
 	header       [][]string
 	started      bool
+	offersSignIn bool // the first page does, beside its list
 	count, pages int
 	grows        bool // the list gains rows, and is not replaced
 	// seen has the places of the pages so far, by the hash of their records.
@@ -206,7 +207,7 @@ func (r *listReader) take(shown *listPage) (more bool, err error) {
 	r.shown, r.whole = shown, whole
 	if before == nil {
 		r.start(whole)
-		before = &listPage{}
+		before, r.offersSignIn = &listPage{}, shown.IsSignIn
 		if shown.IsMidway {
 			r.missing = cmp.Or(r.missing, "the tab was not on the list's first page, so the rows of earlier pages are left out")
 		}

@@ -54,7 +54,7 @@ func (r *listReader) awaitNext() (*listPage, error) {
 			continue // some browsers answer only once the load has arrived
 		case err != nil:
 			return nil, err
-		case now.IsSignIn && !before.IsSignIn && now.document != before.document:
+		case now.IsSignIn && !r.offersSignIn && now.document != before.document:
 			return nil, fault.New(fault.AuthWall, "the next page is a sign-in").Then("have the user sign in, with `safari handoff 'Please sign in'`")
 		}
 		isOld := now.document == before.document

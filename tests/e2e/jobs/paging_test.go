@@ -71,6 +71,9 @@ func TestHowAPagerEnds(t *testing.T) {
 	tool := harness.New(t)
 	for name, body := range map[string]func(int) string{
 		"it goes round": func(page int) string { return orders(page) + nextLink(page%2+1) },
+		"each page offers a sign-in": func(page int) string {
+			return "<form><input><input type=password><button>Log in</button></form>" + orders(page) + []string{"", nextLink(2), ""}[page]
+		},
 		"a class disables it": func(page int) string {
 			return orders(page) + []string{"", "<li>", "<li class=disabled>"}[page] + nextLink(page+1)
 		},

@@ -56,7 +56,7 @@ func TestAGetFormIsJudgedAlikeWhenAScriptSendsIt(t *testing.T) {
 }
 
 func TestALinkWhoseHandlerSendsIsHeldAsThatRequest(t *testing.T) {
-	tool := harness.New(t)
+	tool := harness.Shared(t, harness.NavigationAPI)
 	server := newRecord(tool)
 	under(t, tool, "ask")
 	tool.Open(`<a id=Delete href="/w?way=link&_token=1" data-method=delete onclick="fetch(href, {method: dataset.method}); return false">Delete</a>`)

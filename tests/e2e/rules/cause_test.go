@@ -217,14 +217,16 @@ func TestAnOutboxThatAnEarlierActionFilledIsUndone(t *testing.T) {
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
 		server := newRecord(tool)
 		under(t, tool, "read")
-		tool.Open(post + `<script>const flush = () => localStorage.note && post('note', localStorage.note).catch(() => {}); flush()</script>
-			<input id=a oninput="localStorage.note = value; localStorage.lastField = id + ' field'">` + button("Save", "flush()"))
+		tool.Open(post + `<script>const flush = () => localStorage.note && post('note', JSON.stringify([localStorage.note, localStorage.space])).catch(() => {}); flush()</script>
+			<input id=a oninput="localStorage.note = value; localStorage.lastField = id + ' field'">` + button("Save", "flush()") + button("Team", "localStorage.space = 'team-7'"))
+		tool.OK(click("Team")...)
 		tool.OK("fill", "#a", "my words")
 		tool.Fails(fault.Denied, click("Save")...)
 		tool.OK("reload")
 		names := tool.OK("storage").Stdout
 		assert.NotContains(t, names, "note")
 		assert.Contains(t, names, "lastField")
+		assert.Contains(t, names, "space")
 		assert.Empty(t, server.ways())
 	})
 }
