@@ -110,7 +110,7 @@ func TestNoFileGoesWhereItWouldBeRunOrObeyed(t *testing.T) {
 	}
 	require.NoError(t, errors.Join(os.Mkdir(root+"/.husky", 0o700), os.Symlink(root+"/.husky", root+"/innocent")))
 	for _, siteNamesIt := range []bool{false, true} {
-		for _, path := range strings.Fields(`.husky/x innocent/x hooks/pre-push .VSCode/tasks.json CLAUDE.md docs/Agents.md a.code-workspace GNUmakefile x.pth vite.config.mjs setup.py site-packages/a.py
+		for _, path := range strings.Fields(`repo.git/config hooks/pre-receive venv/bin/activate lefthook-local.yaml AGENTS.local.md .husky/x innocent/x hooks/pre-push .VSCode/tasks.json CLAUDE.md docs/Agents.md a.code-workspace GNUmakefile x.pth vite.config.mjs setup.py site-packages/a.py
 			Library/LaunchAgents/a.plist .github/workflows/a.yml .codex/config.toml .cursor/rules/a.pdf .some-tool/settings.json .local/bin/ls
 			.claude/worktrees/fix/CLAUDE.md .claude/worktrees/fix/.claude/settings.json .git/worktrees/fix/config`) {
 			assert.True(t, fault.Is(save(path, siteNamesIt), fault.BadPath), path)

@@ -20,7 +20,9 @@ import (
 const (
 	// maxReadBytes bounds a file that is read as text, since it is held in memory.
 	maxReadBytes = 64 << 20
-	nameEncoding = "add --encoding NAME, such as windows-1252, shift_jis or gbk"
+	// maxShownToPage is 16 replies of the usual size, and fits in one script.
+	maxShownToPage = 256 << 10
+	nameEncoding   = "add --encoding NAME, such as windows-1252, shift_jis or gbk"
 )
 
 // Encoding is the caller's name for a text file's charset, or "".
@@ -99,8 +101,19 @@ func (d *Download) read(file *File, encoding Encoding) (out *reply.Reply, err er
 	if err != nil {
 		return nil, err
 	}
+	if text, err = d.withoutSecrets(text); err != nil {
+		return nil, err
+	}
 	file.read = true
-	return out.Content("text", redact.Labelled(text)), nil
+	return out.Content("text", text), nil
+}
+
+// withoutSecrets shows the page the start of the text, since it knows more labels, and what was entered on the site.
+func (d *Download) withoutSecrets(text string) (string, error) {
+	text = redact.Labelled(text)
+	end := reply.PageEnd(text, maxShownToPage)
+	start, err := d.tab.Page().WithoutSecrets(d.ctx, text[:end])
+	return start + text[end:], err
 }
 
 func (d *Download) textOfPDF(data []byte, out *reply.Reply) (string, error) {

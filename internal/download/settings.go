@@ -13,16 +13,17 @@ import (
 // These lists are in lower case, as a Mac's disk ignores case. The names are patterns for filepath.Match.
 const (
 	// obeyedNames are run or obeyed wherever they lie: agents' instructions and settings, task files, and Git's hooks.
-	obeyedNames = `claude.md claude.local.md agent.md agents.md agents.override.md gemini.md qwen.md warp.md skill.md
+	obeyedNames = `claude.md claude.local.md agent.md agents.md agents.*.md crush.md gemini.md qwen.md warp.md skill.md
 		copilot-instructions.md *.instructions.md *.mdc mcp.json mcp_config.json claude_desktop_config.json opencode.json opencode.jsonc
-		*.code-workspace makefile gnumakefile justfile taskfile.yml taskfile.yaml mise.toml lefthook.yml package.json
+		*.code-workspace makefile gnumakefile justfile taskfile.yml taskfile.yaml mise.toml lefthook*.y*ml package.json tox.ini noxfile.py activate activate.*sh
 		conftest.py sitecustomize.py usercustomize.py setup.py pyproject.toml *.pth *.config.js *.config.?js *.config.ts *.config.?ts
 		rakefile gemfile build.gradle build.gradle.kts build.rs
-		pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge pre-rebase post-rewrite post-checkout pre-push`
+		pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge pre-rebase post-rewrite post-checkout pre-push
+		pre-receive post-receive post-update`
 	// obeyedFolders are those in which any file may be.
-	obeyedFolders = `.git .githooks .husky .vscode .idea .zed .devcontainer .config site-packages node_modules
+	obeyedFolders = `*.git .github/workflows .githooks .husky .vscode .idea .zed .devcontainer .config site-packages node_modules
 		.claude .codex .gemini .agents .cursor .windsurf .clinerules .roo .continue .kiro
-		library/launchagents library/launchdaemons library/startupitems library/preferences library/scripts library/services`
+		library/launchagents library/launchdaemons library/startupitems library/preferences library/scripts library/application?scripts library/services`
 	// scratchFolders are hidden, and hold nobody's settings.
 	scratchFolders = `.cache .tmp* .worktrees`
 	// documents are the files that no program takes for settings.

@@ -96,3 +96,9 @@ func (p *Page) EndFile(ctx context.Context) {
 	defer cancel()
 	_ = p.send(ctx, newID(), Request{Op: "file.end"}, nil)
 }
+
+// WithoutSecrets has the page take from a file's text what labels mark as secret, and the secrets that only the page knows.
+func (p *Page) WithoutSecrets(ctx context.Context, text string) (redacted string, err error) {
+	err = p.peek(ctx, Request{Op: "file.redact", Private: text}, &redacted)
+	return redacted, err
+}

@@ -15,9 +15,15 @@ const (
 	labelReach = 60
 )
 
-var beforeOtherNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)(?:" + strings.Join(shapes().BeforeOtherNumbers, "|") + ")$")
-})
+var (
+	beforeOtherNumber = sync.OnceValue(func() *regexp.Regexp { return endingIn(shapes().BeforeOtherNumbers) })
+	// Groups may go on from an IBAN's or a tracking code's.
+	beforeOtherGroups = sync.OnceValue(func() *regexp.Regexp { return endingIn(shapes().BeforeOtherGroups) })
+)
+
+func endingIn(patterns []string) *regexp.Regexp {
+	return regexp.MustCompile("(?i)(?:" + strings.Join(patterns, "|") + ")$")
+}
 
 func isIssued(digits []byte) bool {
 	for _, issuers := range shapes().CardIssuers {
@@ -60,7 +66,7 @@ func (s *scanner) card(at int) int {
 }
 
 func (s *scanner) afterCardGap(at int) int {
-	for _, gap := range [...]string{" - ", " ", "-", "+", "%20", "\u00a0"} {
+	for _, gap := range [...]string{" - ", "  ", " ", "-", "–", "+", "%20", "\u00a0"} {
 		if strings.HasPrefix(s.text[at:], gap) {
 			return at + len(gap)
 		}
@@ -89,5 +95,6 @@ func (s *scanner) isCard(digits []byte, start, end int) bool {
 	if sum%10 != 0 {
 		return false
 	}
-	return isIssued(digits) && !beforeOtherNumber().MatchString(s.text[max(s.cardEnd, start-labelReach):start])
+	before, isGrouped := s.text[max(s.cardEnd, start-labelReach):start], end-start > len(digits)
+	return isIssued(digits) && !beforeOtherNumber().MatchString(before) && (!isGrouped || !beforeOtherGroups().MatchString(before))
 }

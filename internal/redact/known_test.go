@@ -37,6 +37,7 @@ func TestTheNamesOfSensitiveFieldsAreSecretParameters(t *testing.T) {
 func TestLabelledValuesInAFile(t *testing.T) {
 	assert.Equal(t, "Server=db;Password=[REDACTED];\nDB_PWD=[REDACTED]\nClient secret: [REDACTED]\n{\"api_key\": \"[REDACTED]\"}",
 		Labelled("Server=db;Password=hunter;\nDB_PWD=x(1\nClient secret: 8f3c1a7be2\n{\"api_key\": \"k3q9x7b2\"}"))
+	assert.Equal(t, "Access key ID,Secret access key\nAKIA1,[REDACTED]\n", Labelled("Access key ID,Secret access key\r\nAKIA1,abc/def\r\n"))
 	const ordinary = "Password: required\npassword=${PW}\ntoken = os.environ[NAME]\nOrder: 8f3c1a7be2\nif token==none"
 	assert.Equal(t, ordinary, Labelled(ordinary))
 }

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"encoding/csv"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -13,6 +15,7 @@ var labelledValue = sync.OnceValue(func() *regexp.Regexp {
 // Labelled redacts the value after a secret's name in a file's text, which no page script has
 // seen. After a colon it must have a digit, since prose says "Password: required".
 func Labelled(text string) string {
+	text = withoutSecretColumns(text)
 	s := scanner{text: text}
 	for _, at := range labelledValue().FindAllStringSubmatchIndex(text, -1) {
 		sign, value := text[at[2]:at[3]], text[at[4]:at[5]]
@@ -22,4 +25,32 @@ func Labelled(text string) string {
 		}
 	}
 	return s.out.String() + text[s.copied:]
+}
+
+var secretColumn = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\w ]{0,20}(pass(word|phrase)|secret|token|(api|access|secret|private)[ _]?key)$`)
+})
+
+// withoutSecretColumns redacts the columns of a CSV file that their header marks, as in an export of passwords.
+func withoutSecretColumns(text string) string {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.LazyQuotes = true
+	header, err := reader.Read()
+	if err != nil || len(header) < 2 || !slices.ContainsFunc(header, secretColumn().MatchString) {
+		return text
+	}
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return text
+	}
+	for _, row := range rows {
+		for column, title := range header {
+			if row[column] != "" && secretColumn().MatchString(title) {
+				row[column] = Marker
+			}
+		}
+	}
+	var out strings.Builder
+	_ = csv.NewWriter(&out).WriteAll(append([][]string{header}, rows...))
+	return out.String()
 }

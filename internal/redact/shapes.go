@@ -20,8 +20,9 @@ type shapeTable struct {
 	CSRFPatterns []string
 	// CardIssuers each have the lowest and highest first two digits, and then the lengths.
 	CardIssuers [][]int
-	// BeforeOtherNumbers are regular expressions for what shows that a number is no card's: an IBAN's start, or a label.
+	// BeforeOtherNumbers are regular expressions for what shows that a number is no card's: a label or, before its groups, an IBAN's start.
 	BeforeOtherNumbers []string
+	BeforeOtherGroups  []string
 	// RoutingPattern is one for the names of parameters that say what a request does.
 	RoutingPattern string
 

@@ -46,7 +46,9 @@ func ParseSite(text string) (string, error) {
 	// Punctuation would be spelt as an international name, which matches no site.
 	spelt, _ := idna.ToUnicode(host)
 	hasMarks := strings.ContainsFunc(spelt, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsPunct(r) && r != '·' && r != '・' })
-	if !isName || hasMarks || len(host) > maxHostBytes {
+	// A mistyped scheme would be taken for the host, and a network for its first address.
+	_, notNetwork := netip.ParsePrefix(rest)
+	if !isName || hasMarks || host == "http" || host == "https" || notNetwork == nil || len(host) > maxHostBytes {
 		return "", fault.New(fault.Usage, "%.80q is not a site", text).Then("give a host such as bank.example, an address, or default")
 	}
 	return host, nil

@@ -86,6 +86,8 @@ func TestAFileThatCannotBeUnderstoodNamesItsLine(t *testing.T) {
 		"default: deny\n---\ndefault: allow":                "line 3",
 		"sites:\n  a.example: {pass: [POST /a]}":            "line 2: a.example has no level",
 		"sites:\n  a.example: {level: read, pass: [/find]}": `line 2: "/find"`,
+		"sites:\n  https//a.example: deny":                  "line 2",
+		"sites:\n  192.168.1.0/24: deny":                    "line 2",
 		"approver: me":                                      `line 1: "me"`,
 		strings.Repeat("#", MaxFileBytes+1):                 "limit",
 	} {

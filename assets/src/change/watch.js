@@ -12,7 +12,7 @@ import { expectOwnInput } from "../gate/cover.js";
 import { formSetting } from "../gate/forms.js";
 import { isReloadingSafely, reloadSafely } from "../gate/reload.js";
 import { gate } from "../gate/state.js";
-import { echoedSecrets, withoutSecrets } from "../secrets/echoes.js";
+import { echoedSecrets, withoutAnySecrets, withoutSecrets } from "../secrets/echoes.js";
 import { Activity } from "./activity.js";
 
 /** @import { Cause } from "../gate/cause.js" */
@@ -114,7 +114,7 @@ export class Watch extends Activity {
   /** Go reads a dialog's text from outside, while no script can run to redact it. @param {any[]} args */
   dialogOpening(args) {
     clearMemoized();
-    if (typeof args[0] === "string") args[0] = withoutSecrets(args[0], [...this.secrets, ...echoedSecrets()]);
+    if (typeof args[0] === "string") args[0] = withoutAnySecrets(withoutSecrets(args[0], this.secrets));
   }
 
   /** Where it exists, the Navigation API tells of a navigation before it starts. @param {any} event */

@@ -48,6 +48,8 @@ const MAX_QUESTION_LENGTH = 400;
 const MAX_TOUCHED = 200;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
 const BUTTONS = "button, [role=button], [role=menuitem]";
+/** A bare "Close" may answer "Close your account?". */
+const CLOSES = /^(dismiss|close (dialog|modal|window))$/i;
 const UNTICKED = "label:has([type=checkbox]:not(:checked))";
 /** How far above a "Yes" its question is looked for. */
 const MAX_QUESTION_LEVELS = 5;
@@ -117,8 +119,9 @@ function placeOf(element, name, dialog) {
     return { place: asked || (record ? wordsOf(record, name) : ""), asked };
   }
   const words = wordsOf(dialog, name);
-  if (words.length <= MAX_QUESTION_LENGTH) return { place: words, asked: words };
   const title = nameOf(dialog) || visibleTextOf(dialog).split("\n")[0];
+  if (CLOSES.test(name)) return { place: title, asked: "" };
+  if (words.length <= MAX_QUESTION_LENGTH) return { place: words, asked: words };
   // A warning may be long, and have a name typed to confirm it.
   const isForm = selectIn(dialog, "input:not([type=hidden]), select, textarea, [contenteditable], li, tr").length > 1;
   return { place: title, asked: isForm ? title : `${title}\n${words.slice(0, MAX_QUESTION_LENGTH)}` };

@@ -46,6 +46,7 @@ import { hostOf, isSameSite, rule } from "./rule.js";
 
 export const CSRF_PARAMETER = new RegExp(shapes.csrfPatterns.join("|"), "i");
 const ROUTING_PARAMETER = new RegExp(shapes.routingPattern, "i");
+const OPERATION_NAME = /^(operationName|doc_id|documentId|queryId|mode|func(tion)?|fn|type|page|view|event|service|step|[ar])$/i;
 const PLAIN_VALUE = /^[\w./:-]{1,80}$/;
 
 /** @param {URL} url */
@@ -156,10 +157,14 @@ export function routeOf(outgoing, forLog) {
   return `${url.protocol}//${url.host}${pathWithout(url, REDACTED, forLog ? isEntered : undefined)}${queryOf(routing)}`;
 }
 
-/** The fields that name a GraphQL operation. @param {Outgoing} outgoing */
+/** The fields of its body that may name what it does, and that a pass therefore keeps. @param {Outgoing} outgoing */
 function operationNamesOf(outgoing) {
-  const names = isGraphQL(outgoing.text) ? /^(operationName|id|name)$/ : /^(operationName|doc_id|documentId|queryId)$/;
-  return fieldsOf(outgoing).filter(([name, value]) => names.test(name) && PLAIN_VALUE.test(value));
+  const names = isGraphQL(outgoing.text) ? /^(operationName|id|name)$/ : OPERATION_NAME;
+  const isEntered = enteredTextTest();
+  return fieldsOf(outgoing).filter(
+    ([name, value]) =>
+      names.test(name) && PLAIN_VALUE.test(value) && !isEntered(value) && !(name === "page" && /^\d+$/.test(value)),
+  );
 }
 
 /** The narrowest pass that would let it through again: any parameter of its address may route it. @param {Outgoing} outgoing */
@@ -172,8 +177,8 @@ export function passFor(outgoing) {
   );
   const routing = routingOf(outgoing).filter(([name]) => name !== "_method");
   const operations = operationNamesOf(outgoing);
-  // All of a GraphQL service is at one path.
-  if (!operations.length && isGraphQL(outgoing.text)) return "";
+  // All of a GraphQL, SOAP or XML-RPC service is at one path.
+  if (!operations.length && (isGraphQL(outgoing.text) || /<(\w+:)?(Envelope|methodCall)\b/.test(outgoing.text ?? ""))) return "";
   const query = queryOf([...fixed.filter(([, value]) => !isEntered(value) && !isTypedSecret(value)), ...routing, ...operations]);
   return `${meantMethodOf(outgoing)} ${isSameSite(url) ? "" : hostOf(url)}${pathWithout(url, "*")}${query}`;
 }

@@ -10,6 +10,7 @@ import {
   isSelect,
   isText,
   nextSiblingOf,
+  rawTextOf,
   shadowOf,
   tagOf,
 } from "../dom/nodes.js";
@@ -34,6 +35,8 @@ export function isWithheldAttribute(element, name) {
       SECRET_ATTRIBUTE_NAME.test(attr(element, key) ?? ""),
     );
   if (SECRET_ATTRIBUTE_NAME.test(name) || name === "srcdoc") return true;
+  // The button beside a masked secret has all of it.
+  if (/clipboard|copy/.test(name) && /[•●*]{4}/.test(rawTextOf(element.parentElement ?? element))) return true;
   const select = tagOf(element) === "option" && closestOf(element, isSelect);
   if (select) return name === "selected" && !!sensitiveKindOf(select);
   if (DESCRIPTIVE_ATTRIBUTE.test(name)) return false;

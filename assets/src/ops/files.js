@@ -14,7 +14,7 @@ import { sendJudged } from "../gate/gate.js";
 import { rule } from "../gate/rule.js";
 import { findOne } from "../locate/targets.js";
 import { Transfer } from "../observe/transfer.js";
-import { assembled } from "../secrets/echoes.js";
+import { assembled, withoutAnySecrets } from "../secrets/echoes.js";
 import { operations as held, heldWrites } from "./held.js";
 import { operations as pointer } from "./pointer.js";
 import { operations as forms } from "./submit.js";
@@ -64,6 +64,8 @@ function asJudged({ judged }, send) {
 
 /** @type {Operations} */
 export const operations = {
+  "file.redact": (_, request) => withoutAnySecrets(request.private),
+
   "file.click": catching(pointer.click),
   "file.submit": catching(forms.submit),
 

@@ -1,13 +1,15 @@
 // The cells that a label stands above, in a table or a CSS grid.
 
-import { attr, boxOf, isElement, matchesCSS, nativeClosest, styleOf } from "../dom/nodes.js";
-import { childrenOf, parentOf, selectIn } from "../dom/tree.js";
+import { attr, boxOf, isElement, matchesCSS, nativeClosest, nativeSelectFirst, rawTextOf, styleOf } from "../dom/nodes.js";
+import { ancestorsOf, childrenOf, isWithin, parentOf, selectIn } from "../dom/tree.js";
 
 /** With isOnlyHeader, what follows the label in the markup is not about it. @typedef {{cells: Element[], isOnlyHeader: boolean}} Column */
 
 const ROWS = "tr,[role=row]";
 /** How far out a label's box in a grid is looked for. */
 const MAX_WRAPPERS = 3;
+const VALUE_COLUMN = /^(code|key|value|wert|valeur|valor|clé|schlüssel|值|値)$/i;
+const OTHER_COLUMN = /ticket|order|tracking|commit|sha|invoice|issue|sku|reference|\b(id|no|number)\b/i;
 
 /** @param {Element} parent @returns {Element[]} */
 const cellsOf = (parent) => childrenOf(parent).filter(isElement);
@@ -61,4 +63,31 @@ export function columnUnder(holder) {
   const cell = nativeClosest(holder, "th,td,[role=columnheader]");
   const row = cell && parentOf(cell);
   return (cell && row && matchesCSS(row, ROWS) ? inTable(cell) : undefined) ?? inGrid(holder);
+}
+
+/** The first row of a table, if that is a header. @param {Element | null} table */
+function headerOf(table) {
+  const row = table && nativeSelectFirst(table, ROWS);
+  return row && row.childElementCount > 1 && !selectIn(row, "td").length ? row : undefined;
+}
+
+/** Whether the next cell is in a column of other things, so that "Lost password" is a ticket's subject and no label. @param {Element} holder */
+export function isBeforeOtherColumn(holder) {
+  const cell = nativeClosest(holder, "td");
+  const header = cell && headerOf(nativeClosest(cell, "table"));
+  const title = header && slotsOf(header)[slotsOf(/** @type {Element} */ (parentOf(cell))).lastIndexOf(cell) + 1];
+  return !!title && OTHER_COLUMN.test(rawTextOf(title));
+}
+
+/** The cells under "Key" or "Value" in the table that a heading such as "API keys" is over. @param {Element} heading */
+export function valuesInTableAfter(heading) {
+  const scope = ancestorsOf(heading)
+    .slice(0, MAX_WRAPPERS + 1)
+    .find((at) => nativeSelectFirst(at, "table"));
+  const parts = scope ? selectIn(scope, "h1,h2,h3,h4,caption,table") : [];
+  const at = parts.findIndex((part) => isWithin(heading, part) && !matchesCSS(part, "table"));
+  const table = nativeClosest(heading, "caption") ? nativeClosest(heading, "table") : at >= 0 ? parts[at + 1] : null;
+  const header = table && matchesCSS(table, "table") ? headerOf(table) : undefined;
+  const titles = header ? cellsOf(header).filter((title) => VALUE_COLUMN.test(rawTextOf(title).trim())) : [];
+  return titles.flatMap((title) => inTable(title)?.cells ?? []);
 }

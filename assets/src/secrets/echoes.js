@@ -7,7 +7,7 @@ import { masksText } from "../dom/ink.js";
 import { attr } from "../dom/nodes.js";
 import { selectIn } from "../dom/tree.js";
 import { digestSecret, enteredSecrets } from "./entered.js";
-import { labelledSecrets, labelledSecretsIn } from "./labelled.js";
+import { labelledSecrets, labelledSecretsIn, labelledSecretsOf } from "./labelled.js";
 import { REDACTED, redactText, secrecyOfKey } from "./redact.js";
 import { secretControls, sensitiveKindOf } from "./sensitive.js";
 import { MIN_ECHO_LENGTH, redactPieces, secretOf } from "./spellings.js";
@@ -50,6 +50,12 @@ export function withoutOwnSecrets(text, holder) {
   return REDACTED;
 }
 
+/** A dialog's or a file's text, without what its own labels mark or the page has held. @param {string} text */
+export function withoutAnySecrets(text) {
+  const rest = labelledSecretsOf(text).reduce((left, value) => left.replaceAll(value, REDACTED), text);
+  return withoutSecrets(rest, echoedSecrets());
+}
+
 function rememberFieldValues() {
   let boxes = "";
   /** @type {Element[]} */
@@ -62,6 +68,7 @@ function rememberFieldValues() {
   for (const field of selectIn(document, "input:not([type=hidden], [type=file]), textarea")) {
     const value = fieldValueOf(field);
     if (value.length >= MIN_ECHO_LENGTH && sensitiveKindOf(field) && !holdsPlaceholderText(field)) rememberSecret(value);
+    else if (value.length > 2 * MIN_ECHO_LENGTH) labelledSecretsOf(value); // such as an editor for a .env file
     const isBox = value.length <= MAX_BOX_VALUE && /^[\dA-Z]+$|^.$/.test(value);
     if (run.length && (!isBox || Math.abs(value.length - fieldValueOf(run[0]).length) > 2 || !sensitiveKindOf(run[0]))) endRun();
     if (isBox && (!run.length || sensitiveKindOf(field))) {

@@ -5,6 +5,7 @@ import { memoize } from "../core/memo.js";
 import {
   attr,
   bodyOf,
+  createHTML,
   firstElementOf,
   isDocument,
   isElement,
@@ -20,7 +21,7 @@ import {
 } from "../dom/nodes.js";
 import { childrenOf, parentOf, selectIn } from "../dom/tree.js";
 import { isInline, OPAQUE_TAGS } from "../dom/visibility.js";
-import { columnUnder } from "./columns.js";
+import { columnUnder, isBeforeOtherColumn, valuesInTableAfter } from "./columns.js";
 import { holdsValue } from "./cues.js";
 import { isCardNumber } from "./redact.js";
 import { looksRandom } from "./sensitive.js";
@@ -32,7 +33,7 @@ import { MIN_ECHO_LENGTH, secretOf } from "./spellings.js";
 
 const PASSWORDS =
   "pass(?:word|wd|phrase|code|wort|ord)|(?<=_)pass|pwd|\\bpw|(?:security|secret) answer|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|heslo|lösenord|adgangskode|salasana|jelszó|şifre|пароль|密[码碼]|パスワード|비밀번호";
-const KEYS = `secret|token|(?:key|code) manually|(?:api|access|account|private|signing|encryption|licen[cs]e|master|recovery|setup|stream|auth|app|product|activation|shared|wpa2?|wi-?fi)[ _-]?key|\
+const KEYS = `secret|token|(?:key|code) (?:manually|instead)|(?:api|access|account|private|signing|encryption|licen[cs]e|master|recovery|setup|stream|auth|app|product|activation|shared|wpa2?|wi-?fi)[ _-]?key|\
 geheimnis|api-schlüssel|jeton|clé (?:d'?)?(?:api|secrète|privée)|c[lh]ave (?:de )?(?:api|secreta|privada)|токен|密[钥鑰]|令牌|シークレット|トークン|apiキー`;
 const CODES = `(?:recovery|backup|verification|security|one-time|login|sign-in|scratch|2fa|authentication) code|\\b(?:pin|otp|cv[vc]2?)|\
 code(?= \\d{4,8} to (?:sign|log|verify))|(?:wiederherstellungs|backup-|sicherheits|verifizierungs|anmelde|einmal)code|codes? de (?:récupération|secours|vérification)|c[óo]digos? de (?:recupera|verifica|respaldo)[a-zçãó]*|\
@@ -52,7 +53,7 @@ const VERB = "(?:is(?: now)?|are|ist|lautet|est|es|é|è|(?:has been|was) (?:(?:
 const QUALIFIER = ` (?:(?:for|of|für|pour|para|per|d[aeou]l?)(?: [^\\s:]*[^\\s:.,;?!]){1,7}?(?<! user(?:name)?)|tempor\\S+?|provis\\S+?)(?= ?:| ${VERB})`;
 /** What may follow the term in a label, and the sign that leads to the value. */
 const LABEL_END = new RegExp(
-  `^(?:${SETTING_END}|[ _-]?(?:key|value)\\b|${QUALIFIER})?\\s*(?:\\([^)]{0,40}\\))?["']?\\s*(=>|[=:：は是为]|[-–](?= )|${VERB}(?: ?:)?)?\\s*`,
+  `^(?:${SETTING_END}|[ _-]?(?:key|value)\\b| (?:\\d|(?:re)?(?:created|generated))(?=\\s*$)|${QUALIFIER})?\\s*(?:\\([^)]{0,40}\\))?["']?\\s*(=>|[=:：は是为]|[-–](?= )|${VERB}(?: ?:)?)?\\s*`,
   "i",
 );
 /** A label's end after which any word is the value. */
@@ -61,17 +62,20 @@ const ASSIGNMENT = /^\w*=$/;
 const LOOSE_END = /\w \w|[-–]\s*$/;
 /** "Rotate API key" is a commit's title, and its hash follows. "Paid with PIN" is a bank's entry. */
 const NO_NAME =
-  /^(add|fix|update|remove|rotate|revert|use|delete|change|reset|forgot|public|publishable|page|hash|bump|check|validate|handle|support|allow|store|rename|move|test|merge|refresh \w)|\b(with|without|by|via)$|\d$/i;
+  /^(add|fix|update|remove|rotate|revert|use|delete|change|reset|forgot|public|publishable|page|hash|bump|check|validate|handle|support|allow|store|rename|move|test|merge|refresh \w)|\b(with|without|by|via)$|\b\d+$/i;
 const INTRODUCTION = /\b(copy|save|keep|store|here (is|are))\b.* (your|this|these) /i;
 /** A placeholder, an assignment, a call, a masked value, an address, a date or an amount. */
 const NO_VALUE =
-  /^[$%]?[{<]|^\w+=[^=]|^\$[a-z_]+\d?$|^[$€£¥]?\d[\d,]*\.\d\d$|^[a-z_.]+[([]|[•●*x]{4}|…|REDACTED|^https?:|^[\w.+-]+@[\w-]+\.[a-z.]+$|^\d{4}-\d\d-|^\d\d?-(char|digit|word)|^\d\d?[/.:]\d\d?\b/i;
+  /^[$%][{<]|^[{<]\D*$|^\w+=[^=]|^\$[a-z_]+\d?$|^[$€£¥]?\d[\d,]*\.\d\d$|^[a-z_.]+[([](["']|\D*$)|[•●*x]{4}|…|REDACTED|^https?:|^[\w.+-]+@[\w-]+\.[a-z.]+$|^\d{4}-\d\d-|^\d\d?-(char|digit|word)|^\d\d?[/.:]\d\d?\b/i;
 const STATUS =
-  /ed$|pass|^(optional|unknown|default|hidden|strong|medium|invalid|missing|string|boolean|number|object|never|none|null|true|false)$/i;
+  /ed$|^pass|^(optional|unknown|default|hidden|strong|medium|invalid|missing|string|boolean|number|object|never|none|null|true|false)$/i;
 const PROSE =
   /^(the|and|not|for|with|from|your?|was|has|are|can(not)?|must|will|should|too|same|see|ask|leave|does|expires|characters|ago)$/;
+const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 /** Where the text that a label is about has ended. */
-const NEXT_ENTRY = "h1,h2,h3,h4,h5,h6,dt,th,label,legend,[role=heading]";
+const NEXT_ENTRY = `${HEADINGS},dt,th,label,legend`;
+/** A word that may stand between a label and its value. */
+const BADGE = /^(required|optional|new|active|unused|available)$/i;
 const MAX_NODES = 400;
 const MAX_LABEL_WORDS = 3;
 /** How many sentences may explain a secret between its label and itself. */
@@ -125,11 +129,15 @@ function linesFrom(start, rest = "") {
   const visit = (node) => {
     if (left-- > 0 && isText(node)) add(node, node.data);
     if (left <= 0 || !isElement(node)) return;
-    if (node !== start && (matchesCSS(node, NEXT_ENTRY) || (holdsValue(node) && attr(node, "type") !== "hidden"))) left = 0;
+    // A code may be set as a heading, and a list of codes have one of its own.
+    const isEntry =
+      matchesCSS(node, NEXT_ENTRY) && !(matchesCSS(node, HEADINGS) && /^\S*\d{3}\S*$|^\S{20,}$/.test(rawTextOf(node).trim()));
+    if (isEntry && BADGE.test(rawTextOf(node).trim())) return;
+    if (node !== start && (isEntry || (holdsValue(node) && attr(node, "type") !== "hidden"))) left = 0;
     // "Copy" and "Copied!" stand between a label and its value.
     const isAside =
       (matchesCSS(node, "a,button,svg") || styleOf(node).display === "none") && !/\d.*[a-z].*\d/i.test(rawTextOf(node));
-    if (OPAQUE_TAGS.has(tagOf(node)) || isAside || (matchesCSS(node, "a[href]") && node !== start)) return;
+    if (OPAQUE_TAGS.has(tagOf(node)) || isAside || (matchesCSS(node, "a[href]:not([href='#'])") && node !== start)) return;
     bound(node);
     childrenOf(node).forEach(visit);
     bound(node);
@@ -185,7 +193,7 @@ function takeValue({ text, nodes }, kind, end = "") {
     (parts.length > 3 || parts.every((part) => /\d/.test(part)));
   const quoted =
     /^["'“]([^"'”]+)/.exec(line)?.[1] ?? (kind === "password" && !isLoose ? spacedPasswordIn(line, nodes) : undefined);
-  const word = quoted ?? line.split(isAssigned ? /[\s;&"']/ : /[\s。、，]/)[0].replace(/[.,;]$/, "");
+  const word = quoted ?? line.split(isAssigned ? /[\s;"']|&(?=[\w.[\]-]+=)/ : /[\s。、，]/)[0].replace(/[.,;]$/, "");
   const isAlone = quoted || isAssigned || (end.includes(":") ? /^[A-Za-z][a-z]{5,}\.?$/ : /^[a-z]{6,}\.?$/).test(line);
   const isWord =
     kind === "password" &&
@@ -220,11 +228,11 @@ function takeList(lines, kind) {
 
 /** @param {Line[]} lines those after a label @param {Kind} kind */
 function takeNext(lines, kind) {
-  const filled = lines.filter(({ text }) => /[\p{L}\d•*]/u.test(text));
+  const filled = lines.filter(({ text }) => /[\p{L}\d•*]/u.test(text) && !BADGE.test(text.trim()));
   for (const [at, line] of filled.slice(0, MAX_SENTENCES + 1).entries()) {
     if (/code|phrase/.test(kind) && takeList(filled.slice(at), kind)) return;
     // After a sentence, a value stands alone.
-    if ((!at || !/\S\s+[a-z]{2}.*\s/.test(line.text.trim())) && takeValue(line, kind)) return;
+    if ((!at || !/^(?!(\w{4} ){3,}\w{4}$).*\S\s+[a-z]{2}.*\s/.test(line.text.trim())) && takeValue(line, kind)) return;
     if (!/(\S+\s+){3}\S|[.!。]\s*$/.test(line.text)) return;
   }
 }
@@ -238,12 +246,21 @@ function readLabels(node) {
   const holder = /** @type {Element} */ (parentOf(node));
   for (const term of node.data.matchAll(TERM)) {
     const kind = kindOf(term);
-    const before = node.data.slice(Math.max(term.index - 80, 0), term.index).replace(/.*[.;:,|]\s/s, "");
-    const after = node.data.slice(term.index + term[0].length);
+    const before = node.data
+      .slice(Math.max(term.index - 80, 0), term.index)
+      .replace(nativeClosest(holder, "pre") ? /.*([.;:,|]\s|\n)/s : /.*[.;:,|]\s/s, "");
+    // YAML gives a variable's value on the line after its name.
+    const after = node.data.slice(term.index + term[0].length).replace(/^\n +value:/, ":");
     // As in define('DB_PASSWORD', '…').
-    const rest = /\(["'][A-Z_]*$/.test(before) && /^[A-Z_]+$/.test(term[0]) ? after.replace(/^(\w*["']),/, "$1:") : after;
+    const rest =
+      /\( ?["'][A-Z_]*$/.test(before) && /^[A-Z_]+$/.test(term[0])
+        ? after.replace(/^(\w*["']),/, "$1:")
+        : before.endsWith("--")
+          ? after.replace(/^ (?=\S*\d)/, "=")
+          : after;
+    const isHeading = !!nativeClosest(holder, `${HEADINGS},dt,label,legend,caption`);
     const isName =
-      before.trim().split(/\s+/).length <= MAX_LABEL_WORDS &&
+      (before.trim().split(/\s+/).length <= MAX_LABEL_WORDS || (isHeading && /^\s*your /i.test(before))) &&
       !before.endsWith("=") &&
       !NO_NAME.test(before.trim()) &&
       !nativeClosest(holder, "a,button");
@@ -252,11 +269,15 @@ function readLabels(node) {
     const isIntroduced = INTRODUCTION.test(before) || /^code$/i.test(term[0]);
     const [ownEnd, ownSign] = LABEL_END.exec(rest) ?? [""];
     const isEnded = ownEnd.length === rest.length;
+    if (isName && isHeading && (isEnded || /^ for /.test(rest))) {
+      for (const cell of valuesInTableAfter(holder)) takeNext(linesFrom(cell), kind);
+      if (!isEnded) takeNext(linesFrom(node), kind);
+    }
     if (term[0] === "Pin" || !(ownSign || isIntroduced || isEnded || (isName && /^\S*\d/.test(rest.slice(ownEnd.length)))))
       continue;
     const column = isName && isEnded ? columnUnder(holder) : undefined;
     for (const cell of column?.cells ?? []) takeNext(linesFrom(cell), kind);
-    if (column?.isOnlyHeader) continue;
+    if (column?.isOnlyHeader || (isEnded && !ownSign && isBeforeOtherColumn(holder))) continue;
     const [first, ...others] = linesFrom(node, rest.slice(0, 5000));
     const [end, sign] = LABEL_END.exec(first.text) ?? [""];
     const line = { ...first, text: first.text.slice(end.length) };
@@ -264,9 +285,18 @@ function readLabels(node) {
       term[0] === "pin" || (kind === "key" && NO_NAME.test(before.trim())) || (/[-–]\s*$/.test(end) && /\S\s+\S/.test(line.text));
     if ((isTitle && LOOSE_END.test(end)) || !(sign || isName || isIntroduced)) continue;
     if (ASSIGNMENT.test(end)) takeValue(line, kind, end);
-    else if (!/\S/.test(line.text) || /code|phrase/.test(kind)) takeNext([line, ...others], kind);
+    else if (!/\S/.test(line.text) || BADGE.test(line.text.trim()) || /code|phrase/.test(kind)) takeNext([line, ...others], kind);
     else if (!takeValue(line, kind, end) && isIntroduced) takeNext(others, kind);
   }
+}
+
+/** Finds the secrets in a text that is not drawn as the page's own: a field's, a dialog's or a file's. @param {string} text @returns {string[]} */
+export function labelledSecretsOf(text) {
+  if (!ANY_TERM.test(text)) return [];
+  const holder = createHTML("pre");
+  holder.textContent = text;
+  readLabels(/** @type {Text} */ (holder.firstChild));
+  return findingsOf(document).get(holder) ?? [];
 }
 
 /** The nodes that speak of a secret. A card's number in four boxes speaks for itself. @param {Document | ShadowRoot} tree */

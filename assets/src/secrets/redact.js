@@ -151,9 +151,11 @@ export function isCardNumber(digits) {
   );
 }
 
-const CARD_GAP = "(?: - |[ +\\xa0-]|%20)";
+const CARD_GAP = "(?: - |  |[ +\\xa0–-]|%20)";
 const CARD_END = "(?![a-z\\d]|\\.\\d|[_-][a-z\\d])";
 const BEFORE_OTHER_NUMBER = new RegExp(`(?:${shapes.beforeOtherNumbers.join("|")})$`, "i");
+/** Groups that go on from an IBAN's or a tracking code's. */
+const BEFORE_OTHER_GROUPS = new RegExp(`(?:${shapes.beforeOtherGroups.join("|")})$`, "i");
 /** How far before a number its label may start. */
 const LABEL_REACH = 60;
 
@@ -166,7 +168,9 @@ function redactCards(text, cut) {
   return redactMatches(text, `(?=[2-6])${STARTS_WORD}(?<!/|\\d\\.|[a-z\\d][_-])(?:${number})\\d`, (match) => {
     const { 1: cutShort, 2: whole, 3: tail = "", index: start } = match;
     const found = cutShort || [whole, whole + tail].find((card) => isCardNumber(card.replace(/%20|\D/g, "")));
-    if (!found || (!cutShort && BEFORE_OTHER_NUMBER.test(text.slice(Math.max(lastEnd, start - LABEL_REACH), start)))) return null;
+    if (!found) return null;
+    const before = cutShort ? "" : text.slice(Math.max(lastEnd, start - LABEL_REACH), start);
+    if (BEFORE_OTHER_NUMBER.test(before) || (/\D/.test(found) && BEFORE_OTHER_GROUPS.test(before))) return null;
     lastEnd = start + found.length;
     return { start, end: lastEnd };
   });

@@ -39,6 +39,8 @@ type listReader struct {
 	grows        bool // the list gains rows, and is not replaced
 	// seen has the places of the pages so far, by the hash of their records.
 	seen map[uint64][]string
+	// known has the id and the mark of each record so far that has an id.
+	known map[[2]uint32]bool
 	// repeats are pages that read like earlier ones. They count only once the pager proves to have moved on.
 	repeats [][]record
 	missing string
@@ -48,7 +50,7 @@ type listReader struct {
 
 // readList is `extract`, and `table` with --next or --out.
 func readList(c *engine.Call, query page.ListQuery, names []string, flags *listFlags) (*reply.Reply, error) {
-	r := &listReader{Call: c, query: query, flags: flags, run: rand.Text(), seen: map[uint64][]string{}, sink: &replyRows{asCSV: flags.CSV}}
+	r := &listReader{Call: c, query: query, flags: flags, run: rand.Text(), seen: map[uint64][]string{}, known: map[[2]uint32]bool{}, sink: &replyRows{asCSV: flags.CSV}}
 	if flags.Out != nil {
 		r.sink = &fileRows{call: c, flags: flags}
 	}
@@ -107,7 +109,9 @@ func (r *listReader) readOne() (err error) {
 	r.start(whole)
 	records := whole.records
 	for _, cells := range whole.footer {
-		records = append(records, record{cells: cells})
+		if !slices.ContainsFunc(whole.header, func(titles []string) bool { return slices.Equal(titles, cells) }) {
+			records = append(records, record{cells: cells})
+		}
 	}
 	err = r.keep(records)
 	r.checkDeclared(whole)
@@ -223,6 +227,9 @@ func (r *listReader) take(shown *listPage) (more bool, err error) {
 	r.seen[key] = append(places, shown.place())
 	fresh, grew := newRecords(before.records, whole.records)
 	r.grows = r.grows || grew
+	if !r.grows && places == nil {
+		fresh = r.withoutKnown(fresh, before.records, whole.records)
+	}
 	switch {
 	case r.onlyTicked(before, whole):
 		if !isLast {
@@ -257,6 +264,25 @@ func (r *listReader) take(shown *listPage) (more bool, err error) {
 		return false, nil
 	}
 	return true, nil
+}
+
+// withoutKnown leaves out the records that any earlier page had, by their ids. A record that only
+// slides over a page's edge hides nothing. Others show that the site's order is not stable.
+func (r *listReader) withoutKnown(fresh, before, all []record) []record {
+	key := func(row record) [2]uint32 { return [2]uint32{uint32(row.ID), row.Mark} }
+	// Some ids only number a page's rows.
+	if !slices.EqualFunc(before[:min(len(before), len(all))], all[:min(len(before), len(all))], func(a, b record) bool { return a.ID == b.ID }) {
+		fresh = slices.DeleteFunc(slices.Clone(fresh), func(row record) bool { return row.ID != 0 && r.known[key(row)] })
+		if repeated := len(all) - len(fresh); repeated > 0 && len(fresh) > 0 && fresh[0].at < all[repeated].at {
+			r.missing = "the site showed some records on several pages, and may have left out as many; each was kept once. Sort the list by a column with no ties, and run this again"
+		}
+	}
+	for _, row := range all {
+		if row.ID != 0 {
+			r.known[key(row)] = true
+		}
+	}
+	return fresh
 }
 
 func (r *listReader) keepRepeats(last []record) error {

@@ -163,6 +163,23 @@ func TestNoRecordIsLostOrDoubledWhereRowsLookAlike(t *testing.T) {
 	}
 }
 
+func TestRecordsThatTheSiteRepeatsComeOnce(t *testing.T) {
+	tool := harness.New(t)
+	for pages, want := range map[[3]string][]any{
+		{"abc", "cde", "efg"}: {"a b c d e f g", nil}, // new records push one over each edge
+		{"abc", "dbe", "fag"}: {"a b c d e f g", true},
+	} {
+		servePages(tool, func(page int) (html string) {
+			for _, name := range pages[page-1] {
+				html += fmt.Sprintf("<tr id=post-%[1]c><td>%[1]c<td>1", name)
+			}
+			return "<table><thead><tr><th>Name<th>Sum<tbody>" + html + "</table>" + []string{"", nextLink(2), nextLink(3), ""}[page]
+		})
+		reply := tool.OK("table", "table", "--next", "text=Next", "--timeout", "400ms")
+		assert.Equal(t, want, []any{firstColumn(reply), reply.Get("incomplete")}, pages)
+	}
+}
+
 func TestAPagerThatCountsMoreLeavesTheListIncomplete(t *testing.T) {
 	tool := harness.New(t)
 	tool.Open(inPlace(`[['a'], ['b']]`, `turn = () => {}; n.before('Page 1 of 2 ')`))

@@ -150,3 +150,14 @@ func TestWithTheNavigationAPIThePageFetchesWhatItGoesTo(t *testing.T) {
 	m.Open("")
 	m.Expect("typeof navigation", `"undefined"`)
 }
+
+func TestATabCanBePicturedAfterItHasDownloaded(t *testing.T) {
+	m := newMac(t)
+	m.Open(`<a href="` + m.Serve("", "a,b\n", "Content-Type", "text/csv") + `" download=March.csv>Statement</a>`)
+	m.OK("click", "text=Statement")
+	require.Eventually(t, func() bool {
+		_, err := os.Stat(filepath.Join(m.server.DownloadFolder(), "March.csv"))
+		return err == nil
+	}, harness.Patience, 20*time.Millisecond)
+	assert.FileExists(t, m.OK("screenshot", filepath.Join(t.TempDir(), "page.png")).Text("path"))
+}

@@ -64,13 +64,17 @@ func TestALinkWhoseHandlerSendsIsHeldAsThatRequest(t *testing.T) {
 	assert.Equal(t, "DELETE", server.await(t, 1)[0].method)
 }
 
-func TestAPassNeverOpensAllOfGraphQL(t *testing.T) {
+func TestASuggestedPassNamesTheOperation(t *testing.T) {
 	tool := harness.New(t)
 	under(t, tool, "read")
 	tool.Open(post + button("Named", "post('g', JSON.stringify({id: 'List', query: 'query List { a }'}))") +
+		button("Mode", "post('m', new URLSearchParams('mode=list&page=2'))") + button("Call", "post('x', '<methodCall/>')") +
 		button("Bare", "post('g', JSON.stringify({query: 'mutation { a }'}))"))
 	assert.Contains(t, tool.Fails(fault.Denied, click("Named")...).All(), "id=List'")
-	assert.NotContains(t, tool.Fails(fault.Denied, click("Bare")...).All(), "--pass")
+	assert.Contains(t, tool.Fails(fault.Denied, click("Mode")...).All(), "mode=list'")
+	for _, name := range []string{"Bare", "Call"} {
+		assert.NotContains(t, tool.Fails(fault.Denied, click(name)...).All(), "--pass")
+	}
 }
 
 func TestNoPassIsOfferedForAMethodThatChanges(t *testing.T) {

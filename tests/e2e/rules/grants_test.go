@@ -112,6 +112,7 @@ func TestAGrantHoldsWhatItsQuestionOrItsDataGivesAway(t *testing.T) {
 		{button("Go", `post('go', '42["mail:delete",7]')`), press, "delete"},
 		{"<textarea id=s></textarea>" + answer("Reply"), [][]string{{"fill", "#s", "Thanks"}, click("Go")}, "send"},
 		{answer("Reply"), press, nil},
+		{"<dialog open><p>Publish with ease.</p>" + answer("Close dialog") + "</dialog>", press, nil},
 		{`<p id=a draggable=true>Report</p><p id=b ondragover="return false" ondrop="post('go')">Trash</p>`, [][]string{{"drag", "#a", "#b"}}, "delete"},
 		{
 			button("Delete", "d.show()") + "<dialog id=d>Delete it?" + button("Cancel", "d.close()") + "</dialog>" + answer("Star"),

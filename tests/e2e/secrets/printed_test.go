@@ -49,13 +49,21 @@ func TestTextThatALabelMarksAsASecretIsWithheld(t *testing.T) {
 		`<p>Your password has been set to Xk29mfQ3<p>Login: ann / Password - Xk29mfQ2<p>User ann, pw Xk29mfQ1`,
 		`<p>Kennwort für das Konto: Xk29mfZ1<p>Votre mot de passe temporaire est : Xk29mfZ2<p>Su contraseña temporal es Xk29mfZ3`,
 		`<p>Wi-Fi password: <code>Blue Quay 42!</code><p>Security answer: Quentin<p>Pre-shared key: Xk29mfQ8zz`,
+		`<h2>API keys</h2><table><tr><th>Name<th>Key<tr><td>CI<td>k1Q2e3y4t5a6</table>`,
+		`<h2>Backup codes</h2><h3>Unused</h3><ul><li>4Q21-9930<li>1Z23-8842</ul>`,
+		`<h2>API key created</h2><p>Copy it now.</p><pre>c1Q2r3e4a5t6</pre><h3>Client secret for Acme CI</h3><code>f1Q2o3r4a5c6</code>`,
+		`<dl><dt>OAuth2 secret<dd>o1Q2a3u4t5h6<dt>Client secret 2<dd><a href=#>l1Q2i3n4k5s6</a></dl><p>Your verification code</p><h1>4Q8291</h1>`,
+		`<h3>Your new runner authentication token</h3><span>Required</span><pre>r1Q2u3n4n5e6</pre>`,
+		`<pre>mysql --password Hunter2Q7` + "\n- name: DB_PASSWORD\n  value: Hunter2Q6\n" + `Pwd={Hunter2Q5};` + "\n" + `Password=Ab3&amp;9Qq!w2</pre>`,
+		`<p>Client secret: •••••• <button data-clipboard-text=m1Q2a3s4k5>Copy</button></p>`,
+		`<textarea aria-label=Settings>HOST=db` + "\n" + `DB_PASSWORD=Kettle77Q</textarea>`,
 		`<iframe srcdoc="<p>Your verification code is 4Q82Z9</p>"></iframe>`,
 	}
 	plain := `<section><dl><dt>Wi-Fi password<dd>sunflower<dt>PIN<dd>4821</dl><h3>Recovery phrase</h3><ol><li>` +
 		strings.ReplaceAll("abandon ability able about above absent absorb abstract absurd abuse zebra accident", " ", "<li>") + `</ol></section>
 		<p>Passphrase: correct horse battery staple<p>Ihr Bestätigungscode lautet <b>482921</b>.<p>Your code is 482922. Do not share it.
 		<p>Il tuo codice di verifica è 482923<p>Ваш код подтверждения: 482924<p>인증번호: 482925
-		<p>Use code 482920 to sign in.</p><p>Paid with 4012 8888 8888 1881</p><div style=display:flex><div>5555</div><div>5555</div><div>5555</div><div>4444</div></div>
+		<p>Ann 1043 378282246310005<p>6011–1111–1111–1117<p>Use code 482920 to sign in.</p><p>Paid with 4012 8888 8888 1881</p><div style=display:flex><div>5555</div><div>5555</div><div>5555</div><div>4444</div></div>
 		<button>` + strings.Repeat("w", 146) + ` 4242 4242 4242 4242</button>`
 	harness.Both(t, func(t *testing.T, tool *harness.Tool) {
 		tool.Open("<main>" + markers + "<section>" + strings.Join(shapes, "</section><section>") + "</section>" + plain + "</main>")
@@ -64,7 +72,7 @@ func TestTextThatALabelMarksAsASecretIsWithheld(t *testing.T) {
 		assert.Equal(t, "[REDACTED]", first)
 		said := readAll(tool)
 		assertNoneShows(t, said, telltales)
-		for _, secret := range []string{"sunflower", "horse", "48292", "4821\n", "abandon", "zebra", "8888 1881", ">5555<", "text: 5555", "4242 4242"} {
+		for _, secret := range []string{"sunflower", "horse", "37828", "6011", "48292", "4821\n", "abandon", "zebra", "8888 1881", ">5555<", "text: 5555", "4242 4242"} {
 			assert.NotContains(t, strings.Join(said, "\n"), secret)
 		}
 		tool.JS(`document.body.insertAdjacentHTML('beforeend', '<p>New token: n3Q4e5w6t7</p>')`)
@@ -104,6 +112,8 @@ func TestWhatOnlyLooksLikeASecretStaysReadable(t *testing.T) {
 		"12-character":            `<p>Passwords for new accounts are %s strings</p>`,
 		"Office365":               `<p>Change your password - %s help</p>`,
 		"minimum twelve letters":  `<p>Password: %s</p>`,
+		"INC0012399":              `<table><tr><th>Subject<th>Ticket<tr><td>Lost password<td>%s</table>`,
+		"4000056655665556":        `<p>Your order number is %s.</p>`,
 		"SPRING2026":              `<p>Your code is %s</p>`,
 		"bob2025":                 `<p>Password for user: %s</p>`,
 		"INC0012345":              `<p>The password for the printer has expired. Ticket: %s</p>`,
@@ -137,11 +147,22 @@ func TestASecretThatWeEnteredIsKnownOnLaterPages(t *testing.T) {
 		tool.Stdin(secret).OK("secret", "input", "--secret-stdin", "--origin", tool.Origin)
 		said := tool.OK("click", "text=Next").All()
 		assertNoneShows(t, append(readAll(tool), said), telltales)
+		file := tool.Serve("", "We have "+secret+"\nRecovery codes\n7fQa9-c21d4\n", "Content-Type", "text/plain")
+		assert.Equal(t, "We have [REDACTED]\nRecovery codes\n[REDACTED]\n", tool.OK("read", "--from", file).Text("text"))
 		tool.OK("reload")
 		assert.Contains(t, tool.OK("read").Text("text"), "We have [REDACTED] on file")
 		assert.NotContains(t, tool.Stored()+fmt.Sprint(tool.JS("JSON.stringify(sessionStorage)")), "jay")
 		assert.NotContains(t, tool.OK("storage").All(), "safariAgent")
 	})
+}
+
+func TestADialogDoesNotGiveAwayALabelledSecret(t *testing.T) {
+	tool := harness.New(t)
+	tool.NeedSelectedTab()
+	tool.Open(`<button onclick="alert('Your new password is ' + 'Ww7xQlm33')">Reset</button>`)
+	tool.Run("click", "button")
+	assert.Equal(t, "Your new password is [REDACTED]", tool.OK("dialog", "status").Text("text"))
+	tool.OK("dialog", "dismiss")
 }
 
 func TestAPictureHidesSecretTextAndOtherOriginsPaymentFrames(t *testing.T) {

@@ -61,6 +61,7 @@ func (m *mac) saveDownloads(ctx context.Context) {
 		for _, entry := range entries {
 			if path := filepath.Join(folder, strings.TrimSuffix(entry.Name(), unfinished)); m.downloads[path] == nil {
 				m.downloads[path] = m.newDownload()
+				m.downloads[path].from.view.hasBar = true
 			}
 		}
 		for path, d := range m.downloads {

@@ -21,6 +21,8 @@ const (
 	engineWait = 60 * time.Second
 	// closeWait bounds closing a window; one that is stuck stays until the reset.
 	closeWait = 3 * time.Second
+	// barWait lets the bar of downloads slide in.
+	barWait = 500 * time.Millisecond
 	// syncWait is how long a property read waits for a busy WebKit before it
 	// answers from memory, since in Safari such reads never wait for a page.
 	syncWait = 400 * time.Millisecond
@@ -136,7 +138,7 @@ func (m *mac) open(ctx context.Context, e *engine, t *tab, address string) (err 
 		e.closed = append(e.closed, page)
 		return nil
 	}
-	if err := m.fit(ctx, t); err != nil {
+	if err := m.fit(ctx, t, false); err != nil {
 		return err
 	}
 	// WebKit keeps its first, blank page in the history unless the load replaces it.
@@ -175,25 +177,35 @@ func (m *mac) grow(w *window, width, height int) error {
 		if t.engine == nil || width == 0 && height == 0 {
 			continue
 		}
-		if err := m.drive(ctx, t.engine, func() error { return m.fit(ctx, t) }); err != nil {
+		if err := m.drive(ctx, t.engine, func() error { return m.fit(ctx, t, false) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// makeUpForBar gives back the room that WebKit's window takes for a bar of downloads, which Safari does not have.
+// The window is laid out anew when it is shown.
+func (m *mac) makeUpForBar(ctx context.Context, t *tab) {
+	if v := &t.view; v.hasBar && !v.hidden {
+		v.hasBar = false
+		m.unlocked(func() { time.Sleep(barWait) })
+		_ = m.fit(ctx, t, true) // the script that follows meets any failure
+	}
+}
+
 // fit gives a tab's page its window's size. GTK lays out only a window that is mapped.
-func (m *mac) fit(ctx context.Context, t *tab) (err error) {
+func (m *mac) fit(ctx context.Context, t *tab, resizes bool) (err error) {
 	w, page := m.windowOf(t), t.page
 	if w == nil {
 		return nil
 	}
-	size, isUsual := w.pageSize(), w.grown == browser.Size{}
+	size, resizes := w.pageSize(), resizes || w.grown != browser.Size{}
 	t.engine.display.show(t.view.window, true)
 	m.unlocked(func() {
 		const measure = `() => document.hidden ? "" : innerWidth + "x" + innerHeight`
 		for seen, until := "", time.Now().Add(closeWait); err == nil && seen != size.String() && time.Now().Before(until); {
-			if seen, err = t.engine.adapter.Evaluate(ctx, &page, browser.Script{Function: measure}); seen != "" && seen != size.String() && !isUsual {
+			if seen, err = t.engine.adapter.Evaluate(ctx, &page, browser.Script{Function: measure}); seen != "" && seen != size.String() && resizes {
 				_, err = t.engine.adapter.Resize(ctx, &page, size)
 			}
 		}

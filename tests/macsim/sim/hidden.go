@@ -29,6 +29,7 @@ type view struct {
 	// its rendering. page.js then keeps up the pretence.
 	disguised bool
 	processes []int
+	hasBar    bool // it has begun a download since it was last fitted
 	loaded    bool // its page had loaded at the last script, so it can be suspended
 }
 

@@ -118,6 +118,7 @@ func (m *mac) evaluate(caller context.Context, t *tab, source string, onErrorPag
 	}
 	err = m.drive(ctx, t.engine, func() (err error) {
 		m.driven = t
+		m.makeUpForBar(ctx, t)
 		page, adapter := t.page, t.engine.adapter
 		for giveUp := time.Now().Add(settleWait); ; m.redraw() {
 			wanted, holdBack := m.wanted(t, onErrorPage, time.Now().Before(giveUp)), "null"
