@@ -36,7 +36,7 @@ func isIssued(digits []byte) bool {
 
 // card redacts a payment card's number, whole or in the groups that are printed on cards.
 func (s *scanner) card(at int) int {
-	if s.text[at] < '2' || s.text[at] > '6' || s.continuesName(at-1, at-2) || at > 0 && s.text[at-1] == '/' {
+	if s.text[at] < '2' || s.text[at] > '6' || s.continuesName(at-1, at-2) && !s.endsCardName(at-1) || at > 0 && s.text[at-1] == '/' {
 		return 0
 	}
 	var buffer [longestCard]byte
@@ -65,8 +65,14 @@ func (s *scanner) card(at int) int {
 	}
 }
 
+func (s *scanner) endsCardName(end int) bool {
+	return slices.ContainsFunc(shapes().CardNames, func(name string) bool {
+		return strings.EqualFold(s.text[max(end-len(name), 0):end], name)
+	})
+}
+
 func (s *scanner) afterCardGap(at int) int {
-	for _, gap := range [...]string{" - ", "  ", " ", "-", "–", "+", "%20", "\u00a0"} {
+	for _, gap := range [...]string{" - ", "  ", " ", "-", "–", "+", ".", "/", "%20", "\u00a0"} {
 		if strings.HasPrefix(s.text[at:], gap) {
 			return at + len(gap)
 		}

@@ -20,6 +20,8 @@ type shapeTable struct {
 	CSRFPatterns []string
 	// CardIssuers each have the lowest and highest first two digits, and then the lengths.
 	CardIssuers [][]int
+	// CardNames may be joined to a card's number, as in Visa-4012….
+	CardNames []string
 	// BeforeOtherNumbers are regular expressions for what shows that a number is no card's: a label or, before its groups, an IBAN's start.
 	BeforeOtherNumbers []string
 	BeforeOtherGroups  []string

@@ -23,12 +23,14 @@ import { childrenOf, parentOf, selectIn } from "../dom/tree.js";
 import { isInline, OPAQUE_TAGS } from "../dom/visibility.js";
 import { columnUnder, isBeforeOtherColumn, valuesInTableAfter } from "./columns.js";
 import { holdsValue } from "./cues.js";
+import { besideInNextStack, NAMING_ATTRIBUTES, namedBy } from "./named.js";
 import { isCardNumber } from "./redact.js";
 import { looksRandom } from "./sensitive.js";
 import { MIN_ECHO_LENGTH, secretOf } from "./spellings.js";
 
 /** @import { Secret } from "./spellings.js" */
 /** Text that is drawn in one line. @typedef {{text: string, nodes: Text[]}} Line */
+/** With lead, the word before the node in its line, since markup can split a term. @typedef {{node: Text | Element, lead?: string}} Label */
 /** @typedef {"password" | "key" | "code" | "digits" | "phrase"} Kind */
 
 const PASSWORDS =
@@ -42,7 +44,10 @@ codic[ei] di (?:recupero|verifica)|(?:verificatie|herstel)code|код подтв
 /** Bookings and coupons have such codes too, so these are secret only as the six digits of a one-time code. */
 const DOUBTFUL_CODES =
   "(?:confirmation|access|your) code|bestätigungscode|code de confirmation|c[óo]digo de confirma[a-zçãó]*|確認コード|确认码";
-const TERMS = `(?:((?:recovery|seed) (?:phrase|words))|(${PASSWORDS})|(${KEYS})|${CODES}|(${DOUBTFUL_CODES}))`;
+/** A space in a term stands for any white space, as markup has it. */
+const TERMS = `(?:((?:recovery|seed) (?:phrase|words))|(${PASSWORDS})|(${KEYS})|${CODES}|(${DOUBTFUL_CODES}))`
+  .replaceAll("[ _-]", "(?: |[_-])")
+  .replaceAll(" ", "(?:\\s+)");
 const TERM = new RegExp(`${TERMS}s?(?![a-z])`, "gi");
 /** For a whole tree's text, where one element's runs into the next. */
 const ANY_TERM = new RegExp(`${TERMS.replace(/\\b(?!pw)/g, "")}|\\d{4}\\s*\\d{4}\\s*\\d{4}\\s*\\d{4}`, "i");
@@ -78,6 +83,8 @@ const NEXT_ENTRY = `${HEADINGS},dt,th,label,legend`;
 const BADGE = /^(required|optional|new|active|unused|available)$/i;
 const MAX_NODES = 400;
 const MAX_LABEL_WORDS = 3;
+/** Fewer words or letters than these can be alike by chance, as in a menu. */
+const [MIN_CODES, MIN_CODE_LETTERS] = [4, 32];
 /** How many sentences may explain a secret between its label and itself. */
 const MAX_SENTENCES = 3;
 /** Past this many, the others are withheld only where their labels are. */
@@ -160,7 +167,10 @@ function isValue(word, kind) {
   if (/^[a-z\d]{4,6}(-[a-z\d]{4,6})+$/i.test(word) && new Set(word.split("-").map(({ length }) => length)).size === 1)
     return true;
   if (kind === "key")
-    return word.length >= 8 && (looksRandom(word) || (/\d/.test(word) && (/[a-z]/.test(word) || word.length >= 12)));
+    return (
+      word.length >= 8 &&
+      (looksRandom(word) || /^[A-Z]{16,}$/.test(word) || (/\d/.test(word) && (/[a-z]/.test(word) || word.length >= 12)))
+    );
   return word.length >= MIN_ECHO_LENGTH && /^[!-~À-ſ]+$/.test(word) && (/[\d!@#$%^&*]|-.*-/.test(word) || looksRandom(word));
 }
 
@@ -212,17 +222,23 @@ function takeValue({ text, nodes }, kind, end = "") {
 function takeList(lines, kind) {
   /** @param {Line} line */
   const wordsOf = ({ text }) => text.split(/[\s,]+/).filter((word) => word && !/^\d\d?[.)]?$|^\W$/.test(word));
+  // Codes of letters alone show by being many, of one length and in one case.
+  const words = lines.flatMap(wordsOf);
+  const size = words[0]?.length ?? 0;
   /** @param {string} word */
-  const fits = (word) => (kind === "phrase" ? /^[\d.]*[a-z]{3,8}$/.test(word) : isValue(word.replace(/\.$/, ""), kind));
+  const isAlike = (word) => word.length === size && /^([a-z\d]{4,}|[A-Z\d]{4,})$/.test(word);
+  const isRun = [...words, ""].findIndex((word) => !isAlike(word)) >= Math.max(MIN_CODES, MIN_CODE_LETTERS / size);
+  /** @param {string} word */
+  const fits = (word) =>
+    kind === "phrase" ? /^[\d.]*[a-z]{3,8}$/.test(word) : isValue(word.replace(/\.$/, ""), kind) || (isRun && isAlike(word));
   const end = lines.findIndex((line) => !wordsOf(line).every(fits));
   const list = lines.slice(0, end < 0 ? undefined : end);
   const count = list.flatMap(wordsOf).length;
   if (count < (kind === "phrase" ? 12 : 1)) return false;
   for (const line of list) for (const word of kind === "phrase" ? [line.text.trim()] : wordsOf(line)) withhold(word, line.nodes);
   // The list goes on after a code that is marked as used.
-  const { length } = list.flatMap(wordsOf)[0];
   for (const line of kind === "code" ? lines.slice(list.length) : [])
-    for (const word of wordsOf(line)) if (word.length === length && fits(word)) withhold(word, line.nodes);
+    for (const word of wordsOf(line)) if (word.length === size && fits(word)) withhold(word, line.nodes);
   return true;
 }
 
@@ -241,16 +257,40 @@ function takeNext(lines, kind) {
 const kindOf = ([, phrase, password, key, digits]) =>
   phrase ? "phrase" : password ? "password" : key ? "key" : digits ? "digits" : "code";
 
-/** @param {Text} node */
-function readLabels(node) {
+/** @param {string} before a term @returns {boolean} whether the two can be a thing's name, and no sentence or title */
+const canName = (before) => before.trim().split(/\s+/).length <= MAX_LABEL_WORDS && !NO_NAME.test(before.trim());
+
+/** Withholds an element's text if all of it is one value. @param {Element} element @param {Kind} kind */
+function takeWhole(element, kind) {
+  const lines = linesFrom(element).filter(({ text }) => /\S/.test(text));
+  if (kind === "code" || kind === "phrase" || (lines.length === 1 && !/\S\s+\S/.test(lines[0].text))) takeNext(lines, kind);
+}
+
+/** @param {Element} element */
+function readAttributes(element) {
+  for (const name of NAMING_ATTRIBUTES) {
+    const text = attr(element, name)?.trim() ?? "";
+    const [term] = text.matchAll(TERM);
+    if (!term || text === rawTextOf(element).trim()) continue;
+    if (name === "aria-label") takeNext(linesFrom(element), kindOf(term));
+    // A commit's hash has its message for a title.
+    else if (text.endsWith(term[0]) && canName(text.slice(0, term.index)) && !nativeClosest(element, "a,button"))
+      takeWhole(element, kindOf(term));
+  }
+}
+
+/** @param {Text} node @param {string} [lead] */
+function readLabels(node, lead = "") {
   const holder = /** @type {Element} */ (parentOf(node));
-  for (const term of node.data.matchAll(TERM)) {
+  const text = lead + node.data;
+  for (const term of text.matchAll(TERM)) {
+    if (term.index + term[0].length <= lead.length) continue;
     const kind = kindOf(term);
-    const before = node.data
+    const before = text
       .slice(Math.max(term.index - 80, 0), term.index)
       .replace(nativeClosest(holder, "pre") ? /.*([.;:,|]\s|\n)/s : /.*[.;:,|]\s/s, "");
     // YAML gives a variable's value on the line after its name.
-    const after = node.data.slice(term.index + term[0].length).replace(/^\n +value:/, ":");
+    const after = text.slice(term.index + term[0].length).replace(/^\n +value:/, ":");
     // As in define('DB_PASSWORD', '…').
     const rest =
       /\( ?["'][A-Z_]*$/.test(before) && /^[A-Z_]+$/.test(term[0])
@@ -260,9 +300,8 @@ function readLabels(node) {
           : after;
     const isHeading = !!nativeClosest(holder, `${HEADINGS},dt,label,legend,caption`);
     const isName =
-      (before.trim().split(/\s+/).length <= MAX_LABEL_WORDS || (isHeading && /^\s*your /i.test(before))) &&
+      (canName(before) || (isHeading && /^\s*your /i.test(before) && !NO_NAME.test(before.trim()))) &&
       !before.endsWith("=") &&
-      !NO_NAME.test(before.trim()) &&
       !nativeClosest(holder, "a,button");
     const leading = /(\S+) is your (\S+ ){0,2}$/.exec(before)?.[1];
     if (leading && isValue(leading, kind)) withhold(leading, [node]);
@@ -275,7 +314,9 @@ function readLabels(node) {
     }
     if (term[0] === "Pin" || !(ownSign || isIntroduced || isEnded || (isName && /^\S*\d/.test(rest.slice(ownEnd.length)))))
       continue;
-    const column = isName && isEnded ? columnUnder(holder) : undefined;
+    const isAlone = isName && isEnded && rawTextOf(holder).trim() === node.data.trim();
+    for (const element of isAlone ? namedBy(holder) : []) takeWhole(element, kind);
+    const column = isName && isEnded ? (columnUnder(holder) ?? (isAlone ? besideInNextStack(holder) : undefined)) : undefined;
     for (const cell of column?.cells ?? []) takeNext(linesFrom(cell), kind);
     if (column?.isOnlyHeader || (isEnded && !ownSign && isBeforeOtherColumn(holder))) continue;
     const [first, ...others] = linesFrom(node, rest.slice(0, 5000));
@@ -299,18 +340,36 @@ export function labelledSecretsOf(text) {
   return findingsOf(document).get(holder) ?? [];
 }
 
+/** The last word of one node, if a term goes on from it into the next. @param {Text} previous @param {Text} node */
+function leadOf(previous, node) {
+  if (!/^\s*(code|key|phrase|word)s?\b/i.test(node.data)) return "";
+  const lead = `${/\S*(?=\s*$)/.exec(previous.data.slice(-40))?.[0]} `;
+  const isSplit = [...(lead + node.data.slice(0, 40)).matchAll(TERM)].some(
+    ({ 0: term, index }) => index < lead.length && index + term.length > lead.length,
+  );
+  return isSplit && blockOf(previous) === blockOf(node) ? lead : "";
+}
+
+/** @param {Node} node @returns {Element | null} */
+function blockOf(node) {
+  const parent = parentOf(node);
+  return parent && isInline(styleOf(parent)) ? blockOf(parent) : parent;
+}
+
 /** The nodes that speak of a secret. A card's number in four boxes speaks for itself. @param {Document | ShadowRoot} tree */
 function labelsIn(tree) {
   const root = isDocument(tree) ? bodyOf(tree) : tree;
   const whole = root ? rawTextOf(root) : "";
-  /** @type {(Text | Element)[]} */
-  const labels = selectIn(tree, "[aria-label]").filter(
-    (at) => !firstElementOf(at) && `${attr(at, "aria-label")}`.search(TERM) >= 0,
-  );
+  /** @type {Label[]} */
+  const labels = NAMING_ATTRIBUTES.flatMap((name) =>
+    selectIn(tree, `[${name}]`).filter((at) => !firstElementOf(at) && `${attr(at, name)}`.search(TERM) >= 0),
+  ).map((node) => ({ node }));
   if (!ANY_TERM.test(whole)) return labels;
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   /** @type {Text[]} */
   let boxes = [];
+  /** @type {Text | undefined} */
+  let previous;
   while (texts.nextNode()) {
     const node = /** @type {Text} */ (texts.currentNode);
     const text = node.data.trim();
@@ -318,13 +377,15 @@ function labelsIn(tree) {
     boxes = /^\d{4}$/.test(text) && !matchesCSS(/** @type {Element} */ (parentOf(node)), "td,option") ? [...boxes, node] : [];
     const digits = boxes.length === 4 ? boxes.map(({ data }) => data.trim()).join("") : "";
     if (isCardNumber(digits)) withhold(digits, []);
-    const holder = text.search(TERM) >= 0 && parentOf(node);
-    if (holder && !OPAQUE_TAGS.has(tagOf(holder))) labels.push(node);
+    const lead = previous ? leadOf(previous, node) : "";
+    const holder = (lead || text.search(TERM) >= 0) && parentOf(node);
+    if (holder && !OPAQUE_TAGS.has(tagOf(holder))) labels.push({ node, lead });
+    previous = node;
   }
   return labels;
 }
 
-/** A document's labels are kept until it changes. @type {WeakMap<Node, {labels: (Text | Element)[], watcher: MutationObserver}>} */
+/** A document's labels are kept until it changes. @type {WeakMap<Node, {labels: Label[], watcher: MutationObserver}>} */
 const indexes = new WeakMap();
 
 /** @param {Document} owner */
@@ -336,7 +397,7 @@ function indexedLabelsIn(owner) {
     watcher.disconnect();
     indexes.delete(owner);
   });
-  watcher.observe(owner, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-label"] });
+  watcher.observe(owner, { subtree: true, childList: true, characterData: true, attributeFilter: NAMING_ATTRIBUTES });
   const labels = labelsIn(owner);
   indexes.set(owner, { labels, watcher });
   return labels;
@@ -346,9 +407,9 @@ function indexedLabelsIn(owner) {
 const search = memoize((tree) => {
   if (isElement(tree)) return findingsOf(document); // it is not in the page
   if (!isDocument(tree)) search(rootOf(tree.host));
-  for (const label of isDocument(tree) ? indexedLabelsIn(tree) : labelsIn(tree)) {
-    if (isText(label)) readLabels(label);
-    else takeNext(linesFrom(label), kindOf([...`${attr(label, "aria-label")}`.matchAll(TERM)][0]));
+  for (const { node, lead } of isDocument(tree) ? indexedLabelsIn(tree) : labelsIn(tree)) {
+    if (isText(node)) readLabels(node, lead);
+    else readAttributes(node);
   }
   return findingsOf(document);
 });

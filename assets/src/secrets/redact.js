@@ -151,7 +151,7 @@ export function isCardNumber(digits) {
   );
 }
 
-const CARD_GAP = "(?: - |  |[ +\\xa0–-]|%20)";
+const CARD_GAP = "(?: - |  |[ +./\\xa0–-]|%20)";
 const CARD_END = "(?![a-z\\d]|\\.\\d|[_-][a-z\\d])";
 const BEFORE_OTHER_NUMBER = new RegExp(`(?:${shapes.beforeOtherNumbers.join("|")})$`, "i");
 /** Groups that go on from an IBAN's or a tracking code's. */
@@ -165,15 +165,19 @@ function redactCards(text, cut) {
   const atCut = cut ? `(?=((?:\\d${CARD_GAP}?){7,18}\\d$))|` : "()";
   const number = `${atCut}(?=(\\d{14,19}|${grouped})${CARD_END}(${CARD_GAP}\\d{3}${CARD_END})?)`;
   let lastEnd = 0;
-  return redactMatches(text, `(?=[2-6])${STARTS_WORD}(?<!/|\\d\\.|[a-z\\d][_-])(?:${number})\\d`, (match) => {
-    const { 1: cutShort, 2: whole, 3: tail = "", index: start } = match;
-    const found = cutShort || [whole, whole + tail].find((card) => isCardNumber(card.replace(/%20|\D/g, "")));
-    if (!found) return null;
-    const before = cutShort ? "" : text.slice(Math.max(lastEnd, start - LABEL_REACH), start);
-    if (BEFORE_OTHER_NUMBER.test(before) || (/\D/.test(found) && BEFORE_OTHER_GROUPS.test(before))) return null;
-    lastEnd = start + found.length;
-    return { start, end: lastEnd };
-  });
+  return redactMatches(
+    text,
+    `(?=[2-6])${STARTS_WORD}(?<!/|\\d\\.|[a-z\\d](?<!${shapes.cardNames.join("|")})[_-])(?:${number})\\d`,
+    (match) => {
+      const { 1: cutShort, 2: whole, 3: tail = "", index: start } = match;
+      const found = cutShort || [whole, whole + tail].find((card) => isCardNumber(card.replace(/%20|\D/g, "")));
+      if (!found) return null;
+      const before = cutShort ? "" : text.slice(Math.max(lastEnd, start - LABEL_REACH), start);
+      if (BEFORE_OTHER_NUMBER.test(before) || (/\D/.test(found) && BEFORE_OTHER_GROUPS.test(before))) return null;
+      lastEnd = start + found.length;
+      return { start, end: lastEnd };
+    },
+  );
 }
 
 /** @param {string} text @param {boolean} cut */

@@ -57,6 +57,17 @@ func TestTextThatALabelMarksAsASecretIsWithheld(t *testing.T) {
 		`<pre>mysql --password Hunter2Q7` + "\n- name: DB_PASSWORD\n  value: Hunter2Q6\n" + `Pwd={Hunter2Q5};` + "\n" + `Password=Ab3&amp;9Qq!w2</pre>`,
 		`<p>Client secret: •••••• <button data-clipboard-text=m1Q2a3s4k5>Copy</button></p>`,
 		`<textarea aria-label=Settings>HOST=db` + "\n" + `DB_PASSWORD=Kettle77Q</textarea>`,
+		`<h2>Recovery codes</h2><ul><li>QWHTKZMR<li>XBNVCDLZ<li>MZPQRTUV<li>KDJFHGYT</ul>`,
+		`<p><code aria-labelledby=after>a1Q2f3t4e5r6</code> is the <span id=after>Client secret</span></p>`,
+		`<label for=far>Client secret</label><h4>Shown once</h4><output id=far>f1Q2a3r4o5u6</output>`,
+		`<ul><li>Client secret<li>i1Q2t3e4m5s6</ul><div><div>c1Q2a3p4t5i6</div><small>API key</small></div>`,
+		`<div style=display:flex><div><p>Client ID<p>Client secret</div><div><p>app8812739912ab<p>s1Q2t3a4c5k6</div></div>`,
+		`<p><code title="Client secret">t1Q2i3t4l5e6</code><table><tr><td data-label="API key">d1Q2a3t4a5l6</table>`,
+		`<p>Recovery <b>codes</b>: s1Q2p-3l4i5<p>API&nbsp;key: n1Q2b3s4p5a6<p>Backup` + "\n   " + `codes: w1Q2r-3a4p5`,
+		`<p>Setup key: JBSWYDPEHPKQPXPZ`,
+		`<div style=display:flex><div><p>Client secret<p>c1Q2a3r4d5s6</div><div><p>Client ID<p>app8812739912ab</div></div>`,
+		`<div style=display:flex><div><i>*</i><b>Client secret</b></div><div><code>i1Q2c3o4n5s6</code><button>Copy</button></div></div>`,
+		`<div style=display:flex;flex-direction:column-reverse><div>r1Q2e3v4e5r6</div><div>Client secret</div></div>`,
 		`<iframe srcdoc="<p>Your verification code is 4Q82Z9</p>"></iframe>`,
 	}
 	plain := `<section><dl><dt>Wi-Fi password<dd>sunflower<dt>PIN<dd>4821</dl><h3>Recovery phrase</h3><ol><li>` +
@@ -122,6 +133,13 @@ func TestWhatOnlyLooksLikeASecretStaysReadable(t *testing.T) {
 		`os.environ["TOKEN"]`:     `<pre>token = %s</pre>`,
 		"${DB_PASSWORD}":          `<pre>password=%s</pre>`,
 		"client_id=shop2026":      "<pre>response_type=token\n%s</pre>",
+		"print":                   `<h3>Recovery codes</h3><ul><li>%s<li>share<li>reset<li>close</ul>`,
+		"d1b2c3d4e5":              `<p><code title="Fix the refresh token">%s</code></p>`,
+		"app5512739912cd":         `<div style=display:flex><div><p>Client ID<p>Client secret</div><div><p>%s<p>none</div></div>`,
+		"SKU12345678":             `<table><tr><th>Product<th>Key<tr><td>Tea<td>%s</table>`,
+		"1250000":                 `<div><div>%s</div><small>Tokens</small></div>`,
+		"INC0012777":              `<div><div>%s</div><div>Lost password</div></div>`,
+		"*Passcode":               `<label title=*Passcode>%s</label>`,
 		"user2026name":            `<label>Password <input type=password></label><p>%s</p>`,
 	}
 	var page string
