@@ -56,7 +56,7 @@ func (c *Call) admitAndAct(refusal error) (out *reply.Reply, err error) {
 		return nil, fault.From(refusal).With(fault.None)
 	}
 	if c.Tab != nil && c.sequence != nil {
-		c.Tab.Page.Patient = c.sequence.Patient
+		c.Tab.Page.Patient, c.Tab.Page.Quiet = c.sequence.Patient, c.sequence.Quiet
 	}
 	c.takeNote()
 	return c.Action.Handler.(handler)(c, c.Input)

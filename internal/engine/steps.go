@@ -12,10 +12,10 @@ import (
 // Sequence runs the steps of one call under one lock of the session, with the
 // indicator up from the first change until the call ends.
 type Sequence struct {
-	// Patient is that of each step's page.
-	Patient bool
-	parent  *Call
-	changed map[*session.Tab]bool
+	// Patient and Quiet are those of each step's page.
+	Patient, Quiet bool
+	parent         *Call
+	changed        map[*session.Tab]bool
 }
 
 // Sequence starts one. The action needs at least command.ASession.

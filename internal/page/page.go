@@ -60,6 +60,8 @@ type Page struct {
 	CommitWait time.Duration
 	// Patient has a press wait for the longer timers that it sets, which may be what sends its write.
 	Patient bool
+	// Quiet has a change report no changes, which saves reading the page first.
+	Quiet bool
 	// HeldSecrets is from the last reply too: the page knows a secret of the user's.
 	HeldSecrets bool
 	// Downloads are the files that changes have handed to the browser, as the page names them.
@@ -127,6 +129,7 @@ type spec struct {
 	Policy        *Policy `json:"policy,omitempty"`
 	Posted        bool    `json:"posted,omitempty"`
 	Patient       bool    `json:"patient,omitempty"`
+	Quiet         bool    `json:"quiet,omitempty"`
 }
 
 type envelope struct {
@@ -207,7 +210,8 @@ func (p *Page) callRuntime(ctx context.Context, id string, request Request, inst
 	}
 	sent := spec{
 		Op: request.Op, Args: request.Args, ID: id, WaitMs: p.Timeout.Milliseconds(),
-		Owner: p.config.Owner, Ours: p.config.Ours, NextRef: *p.config.NextRef, HoldIndicator: p.config.HoldIndicator, Patient: p.Patient,
+		Owner: p.config.Owner, Ours: p.config.Ours, NextRef: *p.config.NextRef, HoldIndicator: p.config.HoldIndicator,
+		Patient: p.Patient, Quiet: p.Quiet,
 		Policy: p.policy(request), Posted: p.config.Posted != "" && p.config.Posted == *p.config.Document,
 	}
 	if p.config.Digests != nil {

@@ -107,7 +107,7 @@ export function begin(element, { maySubmit = false, quiet = false } = {}) {
     request,
     steps,
     matched: request.lastFound && partialMatchOf(request.lastFound.target, request.lastFound.element),
-    changes: quiet ? null : trackChanges(element),
+    changes: quiet || request.quiet ? null : trackChanges(element),
     warning: showIndicator("action", request.holdIndicator),
     watch: new Watch(maySubmit || gate.judgesForms, !!request.posted, starting?.cause),
     written: new Set(),

@@ -17,6 +17,7 @@
  * @property {string} [document] the one that Go has locked, and the only one in which it may run
  * @property {string} [origin] the only origin on which it may run
  * @property {boolean} [holdIndicator]
+ * @property {boolean} [quiet] a change reports no changes
  * @property {boolean} [patient] a change waits for the longer timers that it sets
  * @property {any} [policy] the person's rules: see gate/rule.js
  * @property {number[][]} [digests] of the secrets that the session has entered: see secrets/entered.js

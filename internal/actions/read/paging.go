@@ -361,6 +361,9 @@ func (r *listReader) turn() *reply.Result {
 		if result.Err == nil {
 			r.turns++
 			result.Field("pending", &r.pace.loading)
+			// A pager that loads new documents leaves no changes to report.
+			r.steps.Quiet = false
+			result.Field("navigated", &r.steps.Quiet)
 			return nil
 		}
 		if result.Effect != fault.None || result.Err.Code != fault.Stale || attempt == maxRepeats {

@@ -11,7 +11,7 @@ import (
 
 const (
 	listPages, pageRows = 100, 100
-	// pagingGoal is the most time that --next may take, against a batch that reads each page and clicks on.
+	// pagingGoal is the most time that --next may take, against a batch that only clicks through the pages.
 	pagingGoal = 1.5
 	// flatGoal is the most memory that ten times the pages may take.
 	flatGoal = 1.25
@@ -41,7 +41,6 @@ func (b *bench) paging() error {
 		{name: "`--next`, a tenth of the pages", args: append([]string{save[0], save[1], "--pages", strconv.Itoa(listPages / 10)}, save[2:]...)},
 		{name: "`--next`", args: save, want: fmt.Sprint(listPages*pageRows, " rows")},
 		{name: "`batch` of `click`", args: []string{"batch"}, stdin: strings.Repeat("click text=Next\n", listPages-1)},
-		{name: "`batch` of `table` and `click`", args: []string{"batch"}, stdin: strings.Repeat("table table\nclick text=Next\n", listPages-1)},
 	}
 	for i, run := range runs {
 		if err := t.do("open", b.site+"/list"); err != nil {
@@ -57,9 +56,8 @@ func (b *bench) paging() error {
 	for _, run := range runs {
 		fmt.Printf("| %s | %.1f | %.0f |\n", run.name, run.ms/1000, run.mib)
 	}
-	slower, larger := runs[1].ms/runs[3].ms, runs[1].mib/runs[0].mib
-	fmt.Printf("| `--next` against only clicking | %.2f | |\n", runs[1].ms/runs[2].ms)
-	fmt.Printf("| against reading and clicking; against a tenth | %.2f | %.2f |\n| goal | %s | %s |\n", slower, larger,
+	slower, larger := runs[1].ms/runs[2].ms, runs[1].mib/runs[0].mib
+	fmt.Printf("| against clicking; against a tenth | %.2f | %.2f |\n| goal | %s | %s |\n", slower, larger,
 		b.judge("time for paging", slower, pagingGoal), b.judge("memory for paging", larger, flatGoal))
 	return nil
 }
