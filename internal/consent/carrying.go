@@ -99,7 +99,7 @@ func (j *Judge) storeVisit(host string, at int64) error {
 	defer unlock()
 	stored := readVisits()
 	if stored.Version > visitsVersion {
-		return fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, stored.Version, visitsVersion)
+		return fault.Newer(path, stored.Version, visitsVersion)
 	}
 	stored.Hosts[host] = at
 	data, _ := json.Marshal(stored)

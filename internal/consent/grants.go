@@ -34,12 +34,10 @@ func (j *Judge) Grants() []Grant {
 	return grants
 }
 
-func covers(site, host string) bool { return strings.HasSuffix("."+host, "."+site) }
-
 // grantedUntil is zero for a host without a grant.
 func (j *Judge) grantedUntil(host string) (until time.Time) {
 	for _, grant := range j.Grants() {
-		if covers(grant.Site, host) && grant.Until.After(until) {
+		if rules.Covers(grant.Site, host) && grant.Until.After(until) {
 			until = grant.Until
 		}
 	}
@@ -86,7 +84,7 @@ func (j *Judge) Revoke(site string) (revoked []string) {
 	revoked = []string{}
 	j.keepGrants(func(granted string) bool {
 		// A wider grant would go on covering the host.
-		ends := site == "" || covers(site, granted) || covers(granted, site)
+		ends := site == "" || rules.Covers(site, granted) || rules.Covers(granted, site)
 		if ends {
 			revoked = append(revoked, granted)
 		}

@@ -81,7 +81,7 @@ func readEntries(folder string) (entries []Entry, damaged int, err error) {
 			var entry Entry
 			switch err := json.Unmarshal(line, &entry); {
 			case entry.Version > logVersion:
-				return nil, 0, fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, entry.Version, logVersion)
+				return nil, 0, fault.Newer(path, entry.Version, logVersion)
 			case err != nil || entry.Version != logVersion:
 				damaged++
 			default:

@@ -124,6 +124,21 @@ func (d Destination) Save(name string, content io.Reader) (Saved, error) {
 	return Saved{Path: path, Bytes: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
 }
 
+// Stream is Save for content that is written as it is made. end takes the maker's failure, if any, and must be called.
+func (d Destination) Stream() (content io.Writer, end func(error) (Saved, error)) {
+	reader, writer := io.Pipe()
+	done := inBackground(func() (Saved, error) {
+		saved, err := d.Save("", reader)
+		reader.CloseWithError(err)
+		return saved, err
+	})
+	return writer, func(failure error) (Saved, error) {
+		writer.CloseWithError(failure)
+		got := <-done
+		return got.value, got.err
+	}
+}
+
 // publish first takes the name, so that a file made during the transfer is not replaced.
 func (d Destination) publish(temporary, path string) error {
 	if !d.force {

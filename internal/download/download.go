@@ -7,7 +7,6 @@ package download
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -45,7 +44,7 @@ type SideTab struct {
 type Options struct {
 	Watch    *Watch
 	Wait     time.Duration // for the site to begin, or to go on
-	Progress io.Writer     // a person's terminal, or nil
+	Progress func(format string, args ...any)
 	Warn     func(format string, args ...any)
 }
 
@@ -58,7 +57,6 @@ type Download struct {
 	effect   fault.Effect // of the steps so far
 	released bool         // it began with a held write, which must not be asked for again
 	deadline time.Time
-	progress bool // a line of progress has been written
 	cleanUps []func()
 }
 

@@ -2,19 +2,14 @@ package download
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 
 	"safari/internal/fault"
 	"safari/internal/page"
 )
 
-const (
-	// progressFrom is the size from which a person is shown progress.
-	progressFrom = 4 << 20
-	// eraseRest has a terminal erase its line from the cursor on.
-	eraseRest = "\x1b[K"
-)
+// progressFrom is the size from which a person is shown progress.
+const progressFrom = 4 << 20
 
 // File is a download that has begun.
 type File struct {
@@ -72,18 +67,13 @@ func (p *pieces) Read(into []byte) (int, error) {
 	return size, nil
 }
 
-// showProgress keeps one line up to date for a person, and erases it at the end. A total of 0 is unknown.
+// showProgress takes a total of 0 as unknown.
 func (d *Download) showProgress(done, total int64) {
-	if d.Progress == nil || done < progressFrom {
-		return
+	switch {
+	case done < progressFrom:
+	case total > 0:
+		d.Progress("received %d MiB of %d (%d%%)", done>>20, total>>20, 100*done/total)
+	default:
+		d.Progress("received %d MiB", done>>20)
 	}
-	if !d.progress {
-		d.progress = true
-		d.atClose(func() { _, _ = fmt.Fprint(d.Progress, "\r"+eraseRest) })
-	}
-	line := fmt.Sprintf("\rreceived %d MiB", done>>20)
-	if total > 0 {
-		line += fmt.Sprintf(" of %d (%d%%)", total>>20, 100*done/total)
-	}
-	_, _ = fmt.Fprint(d.Progress, line+eraseRest)
 }

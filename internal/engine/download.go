@@ -17,10 +17,7 @@ import (
 // Download prepares to get one file with the tab's login. It ends with the call.
 func (t *Tab) Download() *download.Download {
 	c := t.browser.call
-	options := download.Options{Watch: t.downloads, Wait: cmp.Or(time.Duration(c.Options.Timeout), timing.Load), Warn: c.Warn}
-	if c.Interactive() {
-		options.Progress = c.Stderr()
-	}
+	options := download.Options{Watch: t.downloads, Wait: cmp.Or(time.Duration(c.Options.Timeout), timing.Load), Progress: c.Progress, Warn: c.Warn}
 	started := download.New(c.Ctx, downloadTab{t}, options)
 	c.Defer(started.Close)
 	return started

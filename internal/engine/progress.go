@@ -2,8 +2,8 @@ package engine
 
 import "fmt"
 
-// eraseLine has a terminal go back to the start of its line, and erase it.
-const eraseLine = "\r\x1b[K"
+// eraseRest has a terminal erase its line from the cursor on.
+const eraseRest = "\x1b[K"
 
 // Progress keeps one line up to date for a person at a terminal, and erases it
 // when the call ends. Nothing redacts it, so it takes no text of a page's.
@@ -13,7 +13,7 @@ func (c *Call) Progress(format string, args ...any) {
 	}
 	if !c.showsProgress {
 		c.showsProgress = true
-		c.Defer(func() { _, _ = fmt.Fprint(c.Stderr(), eraseLine) })
+		c.Defer(func() { _, _ = fmt.Fprint(c.Stderr(), "\r"+eraseRest) })
 	}
-	_, _ = fmt.Fprintf(c.Stderr(), eraseLine+format, args...)
+	_, _ = fmt.Fprintf(c.Stderr(), "\r"+format+eraseRest, args...)
 }

@@ -44,6 +44,11 @@ func (e *Error) Then(format string, args ...any) *Error {
 	return &changed
 }
 
+// Newer refuses a file that a later release has written.
+func Newer(path string, version, known int) *Error {
+	return New(NewerFormat, "%s has format %d, and this safari reads %d", path, version, known)
+}
+
 // Advising returns a copy that names the command in its next step, as in "open --new-tab".
 func (e *Error) Advising(command string) *Error {
 	changed := *e

@@ -71,10 +71,6 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	return store.Lock(ctx, path)
 }
 
-func newerFormat(path string, version, known int) error {
-	return fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, version, known)
-}
-
 // document is the envelope of every JSON file.
 type document[T any] struct {
 	Version int `json:"version"`
@@ -95,7 +91,7 @@ func decodeEntries[T stored](path string) (entries []T, damaged bool, err error)
 		err = json.Unmarshal([]byte(text), &file)
 	}
 	if file.Version > formatVersion {
-		return nil, false, newerFormat(path, file.Version, formatVersion)
+		return nil, false, fault.Newer(path, file.Version, formatVersion)
 	}
 	damaged = err != nil || file.Version < 1 || file.Entries == nil
 	for _, entry := range file.Entries {

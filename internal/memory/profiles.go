@@ -47,7 +47,7 @@ func readProfile(path string, app site.App) (string, error) {
 	}
 	text, err := textfile.Decode(data, path)
 	if version := profile.ReadHeader(text).Version; version > profile.Version {
-		return "", newerFormat(path, version, profile.Version)
+		return "", fault.Newer(path, version, profile.Version)
 	}
 	return text, err
 }
@@ -92,7 +92,7 @@ func checkProfile(host site.Host, text string) error {
 		return fault.New(fault.TooLarge, "%s is over the limit of %d bytes", what, MaxProfileBytes)
 	}
 	if version := profile.ReadHeader(text).Version; version > profile.Version {
-		return newerFormat(what, version, profile.Version)
+		return fault.Newer(what, version, profile.Version)
 	}
 	// Secrets come first, since the parser's messages quote the text.
 	if err := RefuseSecret(what, text); err != nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"safari/internal/fault"
 )
 
 // Tally sums up the calls of one verb, or of all.
@@ -55,7 +57,7 @@ func (f Folder) Report(verb string) (*Report, error) {
 			var event loggedEvent
 			switch err := json.Unmarshal(line, &event); {
 			case event.Version > formatVersion:
-				return nil, newerFormat(path, event.Version, formatVersion)
+				return nil, fault.Newer(path, event.Version, formatVersion)
 			case err != nil || event.Verb == "":
 				damaged++
 			case event.Tool != rescueTool && (verb == "" || verb == event.Verb):

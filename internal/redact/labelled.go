@@ -12,8 +12,8 @@ var labelledValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|account|secret|private)[ _-]?key)["']?(=|[ \t]*[:=][ \t]*)["']?([^\s;"']+)`)
 })
 
-// Labelled redacts the value after a secret's name in a file's text, which no page script has
-// seen. After a colon it must have a digit, since prose says "Password: required".
+// Labelled redacts the value after a secret's name in a file's text, of which the page scripts see
+// only the start. After a colon it must have a digit, since prose says "Password: required".
 func Labelled(text string) string {
 	text = withoutSecretColumns(text)
 	s := scanner{text: text}
@@ -43,9 +43,12 @@ func withoutSecretColumns(text string) string {
 	if err != nil {
 		return text
 	}
-	for _, row := range rows {
-		for column, title := range header {
-			if row[column] != "" && secretColumn().MatchString(title) {
+	for column, title := range header {
+		if !secretColumn().MatchString(title) {
+			continue
+		}
+		for _, row := range rows {
+			if row[column] != "" {
 				row[column] = Marker
 			}
 		}

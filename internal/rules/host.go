@@ -76,6 +76,9 @@ func digest(text string) uint32 {
 	return sum.Sum32()
 }
 
+// Covers reports whether a host is the site or one of its subdomains.
+func Covers(site, host string) bool { return strings.HasSuffix("."+host, "."+site) }
+
 // IsPublicSuffix reports whether a host is one under which anybody can have a site, as com and github.io are.
 func IsPublicSuffix(host string) bool {
 	suffix, official := publicsuffix.PublicSuffix(host)

@@ -137,7 +137,7 @@ func load(path string) (*Session, error) {
 	}
 	switch {
 	case s.Version > formatVersion:
-		return nil, fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, s.Version, formatVersion)
+		return nil, fault.Newer(path, s.Version, formatVersion)
 	case err == nil && s.isWhole():
 		return s, nil
 	}

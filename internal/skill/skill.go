@@ -119,7 +119,7 @@ func readRecord(folder string) (record, error) {
 	data, _ := os.ReadFile(path)
 	err := json.Unmarshal(data, &last)
 	if last.Version > formatVersion {
-		return record{}, fault.New(fault.NewerFormat, "%s has format %d, and this safari reads %d", path, last.Version, formatVersion)
+		return record{}, fault.Newer(path, last.Version, formatVersion)
 	} else if err != nil {
 		return record{}, nil
 	}

@@ -24,6 +24,8 @@ function compile(entries) {
 
 const inAnyLanguage = memoize((/** @type {string} */ kind) => compile(Object.values(languages).map((entry) => entry[kind])));
 
+const inCode = memoize((/** @type {string} */ risk) => compile([code[risk]]));
+
 /** One clause a line, in lower case, without marks and without what is harmless. @param {string} text */
 function clauses(text) {
   return squash(
@@ -63,7 +65,7 @@ export const splitIdentifier = (text) => text.replace(/([a-z])(?=[A-Z])|[\d_/.:-
 /** For a route, an action parameter's value or a GraphQL name. @param {string} text @returns {Risk} */
 export function riskOfIdentifier(text) {
   const said = splitIdentifier(text.slice(0, MAX_TEXT)).toLowerCase();
-  return RISKS.find((risk) => compile([code[risk]]).test(said)) ?? "";
+  return RISKS.find((risk) => said.search(inCode(risk)) >= 0) ?? "";
 }
 
 /** Whether a field's label says that it sets who may do or see something. @param {string} text */

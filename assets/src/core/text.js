@@ -1,5 +1,12 @@
 // Small jobs on strings.
 
+/** FNV-1a. @param {string} text */
+export function hashOf(text) {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
+  return hash >>> 0;
+}
+
 /** Cuts between words where it can, so that half a token does not escape redaction. @param {string} text @param {number} limit */
 export function shortenWords(text, limit) {
   if (text.length <= limit) return text;

@@ -24,7 +24,7 @@ import {
   windowOf,
 } from "../dom/nodes.js";
 import { refOf } from "../locate/refs.js";
-import { sensitiveKindOf } from "../secrets/sensitive.js";
+import { CSRF_PARAMETER, sensitiveKindOf } from "../secrets/sensitive.js";
 import { frozenBody, readBody } from "./bodies.js";
 import { currentCause } from "./cause.js";
 import { controlsOf, defaultButtonOf, describeControl, isSearchField, labelOf, riskOfChoices } from "./control.js";
@@ -33,7 +33,7 @@ import { admit, keepsBack } from "./gate.js";
 import { partsOf } from "./news.js";
 import { rule } from "./rule.js";
 import { gate, notes } from "./state.js";
-import { CSRF_PARAMETER, routingOf } from "./writes.js";
+import { routingOf } from "./writes.js";
 
 /** @import { PageRequest } from "../core/request.js" */
 /** @import { Outgoing } from "./writes.js" */

@@ -1,6 +1,7 @@
 // The person's rule for this document's site. Go decides which one holds, so a
 // page learns its own rule and not the list of their sites.
 
+import { hashOf } from "../core/text.js";
 import { builtIn } from "../dom/nodes.js";
 
 /**
@@ -64,9 +65,7 @@ export function isSameSite(url) {
 export function isDenied(url) {
   if (!rule?.denied || !/^https?:/.test(url.protocol)) return false;
   for (let host = hostOf(url); ; host = host.replace(/^[^.]*\.?/, "")) {
-    let digest = 2166136261; // FNV-1a
-    for (let i = 0; i < host.length; i++) digest = Math.imul(digest ^ host.charCodeAt(i), 16777619);
-    const denied = rule.denied[digest >>> 0];
+    const denied = rule.denied[hashOf(host)];
     if (denied !== undefined || !host) return !!denied;
   }
 }

@@ -11,12 +11,15 @@ import { reportUnchecked } from "./news.js";
 /** @import { Hooks } from "../core/hooks.js" */
 /** @import { Cause } from "./cause.js" */
 
+/** @param {"worker" | "frame"} to @param {Cause} [cause] */
+const reportMessage = (to, cause) => reportUnchecked(to, { method: "MESSAGE", to, cause });
+
 /** @param {Window} view @param {"worker" | "frame"} to @param {() => void} proceed @param {any[]} args the message first */
 function post(view, to, proceed, args) {
   const cause = currentCause(view);
   if (!cause?.control?.changes) {
     // An autosave comes after the action that typed.
-    if (isRunning(cause) || cause?.control?.how === "typing") reportUnchecked(to, { method: "MESSAGE", to, cause });
+    if (isRunning(cause) || cause?.control?.how === "typing") reportMessage(to, cause);
     return proceed();
   }
   // One that hands over ports or buffers cannot be copied.
@@ -35,7 +38,7 @@ function guarded(view, other) {
   const cause = currentCause(view);
   if (!cause || !other || typeof other !== "object" || ignoreErrors(() => other.document || !other.window)) return other;
   if (!cause.control?.changes) {
-    if (isRunning(cause)) reportUnchecked("frame", { method: "MESSAGE", to: "frame", cause });
+    if (isRunning(cause)) reportMessage("frame", cause);
     return other;
   }
   /** @param {any[]} args */
@@ -68,7 +71,7 @@ function wrapGetter(hooks, owner, name, replace) {
 /** A frame's window that the page had saved takes a message unseen. @param {Cause} [cause] one whose action has ended */
 export function noteUnseenMessages(cause) {
   if (cause?.control?.changes && !cause.isAnswered && selectDeep(document, "iframe").some(isForeignFrame))
-    reportUnchecked("frame", { method: "MESSAGE", to: "frame", cause });
+    reportMessage("frame", cause);
 }
 
 /** @param {Hooks} hooks @param {any} view */

@@ -2,7 +2,7 @@
 
 import { ignoreErrors } from "../core/fault.js";
 import { REDACTED } from "../secrets/redact.js";
-import { isSecretParameter } from "../secrets/sensitive.js";
+import { CSRF_PARAMETER, isSecretParameter } from "../secrets/sensitive.js";
 import shapes from "../secrets/shapes.json";
 import { hideTypedValues, isTypedSecret } from "../secrets/typed.js";
 import { enteredTextTest, fieldsOf } from "./fields.js";
@@ -44,7 +44,6 @@ import { hostOf, isSameSite, rule } from "./rule.js";
  * @property {number} [status] of its answer, or 0 if it failed
  */
 
-export const CSRF_PARAMETER = new RegExp(shapes.csrfPatterns.join("|"), "i");
 const ROUTING_PARAMETER = new RegExp(shapes.routingPattern, "i");
 const OPERATION_NAME = /^(operationName|doc_id|documentId|queryId|mode|func(tion)?|fn|type|page|view|event|service|step|[ar])$/i;
 const PLAIN_VALUE = /^[\w./:-]{1,80}$/;
@@ -96,10 +95,15 @@ function payloadOf(message) {
   }
 }
 
+/** Those of its address, then those of its body. @param {Outgoing} outgoing */
+const parametersOf = (outgoing) => [...(outgoing.url?.searchParams ?? []), ...fieldsOf(outgoing)];
+
+/** @param {string} name @param {string} value */
+const isRouting = (name, value) => ROUTING_PARAMETER.test(name) && PLAIN_VALUE.test(value);
+
 /** Its values in the address and in the body. @param {Outgoing} outgoing @param {string} name */
 function parameter(outgoing, name) {
-  const all = [...(outgoing.url?.searchParams ?? []), ...fieldsOf(outgoing)];
-  return all.flatMap(([key, value]) => (key === name ? [value] : []));
+  return parametersOf(outgoing).flatMap(([key, value]) => (key === name ? [value] : []));
 }
 
 /** Frameworks send a DELETE as a POST that says so. @param {Outgoing} outgoing */
@@ -132,14 +136,12 @@ export function isPassed(outgoing) {
 
 /** The parameters that say what it does, on a site that does everything at one path. @param {Outgoing} outgoing */
 export function routingOf(outgoing) {
-  return [...(outgoing.url?.searchParams ?? []), ...fieldsOf(outgoing)].filter(
-    ([name, value]) => ROUTING_PARAMETER.test(name) && PLAIN_VALUE.test(value),
-  );
+  return parametersOf(outgoing).filter(([name, value]) => isRouting(name, value));
 }
 
 /** Whether a field tells a person nothing that the route does not. @param {string} name @param {string} value */
 export function isRoutingOrToken(name, value) {
-  return CSRF_PARAMETER.test(name) || (ROUTING_PARAMETER.test(name) && PLAIN_VALUE.test(value));
+  return CSRF_PARAMETER.test(name) || isRouting(name, value);
 }
 
 /** @param {[string, string][]} parameters */

@@ -2,7 +2,7 @@
 // knows an element by these, and keeps their text only as digests.
 
 import { roleOf } from "../aria/roles.js";
-import { squash } from "../core/text.js";
+import { hashOf, squash } from "../core/text.js";
 import {
   attr,
   bodyOf,
@@ -31,11 +31,9 @@ const PLACE_DIALOGS = "dialog,[role=dialog],[role=alertdialog]";
 const PLACE_SILENT_TAGS = new Set("script style template noscript textarea select datalist output".split(" "));
 const PLACE_ZONES = new Set("dialog alertdialog navigation banner contentinfo complementary form menu heading".split(" "));
 
-/** FNV-1a, or "" for no text. @param {string} text */
+/** A short hash, or "" for no text. @param {string} text */
 export function digestOf(text) {
-  let sum = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) sum = Math.imul(sum ^ text.charCodeAt(i), 0x01000193);
-  return text && (sum >>> 0).toString(36);
+  return text && hashOf(text).toString(36);
 }
 
 /** @param {string} text */

@@ -72,9 +72,14 @@ function wayOf(control) {
   return isPlain ? squash(rawTextOf(control)) : destinationOf(control) || control;
 }
 
+/** Whether it is a table's one cell, as "No results" is. @param {Element} row */
+export function spansTable(row) {
+  return row.childElementCount === 1 && Number(attr(row.children[0], "colspan")) > 1;
+}
+
 /** @param {Element} row @param {Element} element */
 function holdsOnlyPager(row, element) {
-  if (tagOf(row) === "tr" && row.childElementCount === 1 && Number(attr(row.children[0], "colspan")) > 1) return true;
+  if (tagOf(row) === "tr" && spansTable(row)) return true;
   return squash(rawTextOf(row)) === squash(rawTextOf(controlAt(element)));
 }
 

@@ -5,7 +5,7 @@ import { Activity } from "../change/activity.js";
 import { begin, change } from "../change/change.js";
 import { cancelTimer, now, startTimer } from "../core/clock.js";
 import { Fault } from "../core/fault.js";
-import { shortenWords, squash } from "../core/text.js";
+import { hashOf, shortenWords, squash } from "../core/text.js";
 import { MAX_TURN_TIMER_MS, PAGING_LEASE_MS } from "../core/timing.js";
 import { attr, bodyOf, builtIn, matchesCSS, rawTextOf, tagOf } from "../dom/nodes.js";
 import { isWithin, parentOf, selectIn, treesIn } from "../dom/tree.js";
@@ -19,7 +19,7 @@ import { failureOf, SAYS_FAILED } from "../observe/failure.js";
 import { cellsOf, itemsOf, placedIn } from "../observe/items.js";
 import { listIn, overflows, paneAround } from "../observe/lists.js";
 import { holdsData, loadingSignsAround } from "../observe/loading.js";
-import { countsMore, findNext, isPastFirstPage, looksDisabled, pagerBeside, placeAround } from "../observe/pager.js";
+import { countsMore, findNext, isPastFirstPage, looksDisabled, pagerBeside, placeAround, spansTable } from "../observe/pager.js";
 import { arePlainRows, BODY, FOOT, HEAD, linesOf, rowsIn } from "../observe/rows.js";
 import { Sweep, scrollNow } from "../observe/sweep.js";
 import { Gathered, wholeContentOf } from "../observe/whole.js";
@@ -100,13 +100,6 @@ function turningOf(run, page) {
   return turning;
 }
 
-/** FNV-1a. @param {string} text */
-function hashOf(text) {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
-  return hash >>> 0;
-}
-
 /** Changes with what a row says or holds, and where it leads. @param {Element} row @param {boolean} hasShadows */
 function markOf(row, hasShadows) {
   const parts = [row, ...selectIn(row, "a, img, input:not([type=hidden]), select, textarea")].map((part) =>
@@ -128,11 +121,6 @@ function isPlaceholder(row, signs) {
   const text = rawTextOf(row).trim() || visibleTextOf(row);
   if (signs.some((sign) => isWithin(sign, row))) return !holdsData(text) && !/\d/.test(text);
   return !text && !matchesCSS(row, "img, a, input") && !selectIn(row, "img, a, input").length;
-}
-
-/** Whether it is a table's one cell, as "No results" is. @param {Element} row */
-function spansTable(row) {
-  return row.childElementCount === 1 && Number(attr(row.children[0], "colspan")) > 1;
 }
 
 /** @param {PageRequest} request @param {Query} query */
@@ -201,7 +189,8 @@ export const operations = {
     // Looking for signs costs more than reading the rows, and a new document that came with its records needs none.
     const isServed = page > 1 && !watch?.marks.length && rows.length > 0 && rows.every((row) => /\d/.test(rawTextOf(row)));
     const signs = watch && !isServed ? loadingSignsAround(table ?? rows[0] ?? bodyOf(document)) : new Map();
-    const waiting = rows.map((row) => isPlaceholder(row, [...signs.keys()]));
+    const shownSigns = [...signs.keys()];
+    const waiting = rows.map((row) => isPlaceholder(row, shownSigns));
     const others = rows.filter((row) => !next?.holders.has(row));
     const isEmpty = !!watch && ((others.length === 1 && !!table && spansTable(others[0])) || waiting.every(Boolean));
     if (watch) Object.assign(watch, { rows, marks, signs });

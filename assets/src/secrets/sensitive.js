@@ -333,7 +333,7 @@ function kindOfValue(value) {
   return (value.match(/\b\d(?:[ -]?\d){12,18}\b/g) ?? []).some((number) => isCardNumber(number.replace(/\D/g, ""))) ? "card" : "";
 }
 
-const CSRF_NAME = new RegExp(shapes.csrfPatterns.join("|"), "i");
+export const CSRF_PARAMETER = new RegExp(shapes.csrfPatterns.join("|"), "i");
 
 /**
  * Whether a value that no person typed, as in a hidden input or a request, is a secret by its name or its look.
@@ -343,7 +343,7 @@ const CSRF_NAME = new RegExp(shapes.csrfPatterns.join("|"), "i");
 export function isSecretParameter(name, value) {
   const secrecy = secrecyOfKey(name);
   const { kind, ordinary, words } = readingOf(name);
-  if (secrecy === "secret" || CSRF_NAME.test(name) || (kind && !ordinary) || kindOfValue(value)) return true;
+  if (secrecy === "secret" || CSRF_PARAMETER.test(name) || (kind && !ordinary) || kindOfValue(value)) return true;
   // "code" and "state" also name a country's.
   if (secrecy || /state$/.test(words)) return value.length >= 8 && /\d|\p{L}\p{Lu}.*\p{Ll}|\p{Ll}\p{Lu}|^\S{20}/u.test(value);
   return !/\b(u?u?ids?|guid|commit|sha|rev(ision)?)$/.test(words) && (value.match(/[\w+/-]{16,}/g) ?? []).some(looksRandom);

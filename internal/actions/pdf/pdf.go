@@ -63,19 +63,11 @@ func Actions() command.List {
 }
 
 func savePDF(c *engine.Call, in *input) (*reply.Reply, error) {
-	content, pipe := io.Pipe()
-	var saved download.Saved
-	done := make(chan error)
-	go func() {
-		var err error
-		saved, err = in.to.Save("", content)
-		content.CloseWithError(err)
-		done <- err
-	}()
-	pages, lacks, err := write(c, in.Target, pipe)
-	pipe.CloseWithError(err)
-	if failed := <-done; failed != nil {
-		return nil, fault.From(failed).With(fault.None)
+	content, end := in.to.Stream()
+	pages, lacks, err := write(c, in.Target, content)
+	saved, err := end(err)
+	if err != nil {
+		return nil, fault.From(err).With(fault.None)
 	}
 	out := reply.New().Set("path", saved.Path).Set("pages", pages).Set("bytes", saved.Bytes).Say("saved %s, %s", saved.Path, reply.Counted(pages, "page"))
 	if c.Tab.CaptureMayBeStale() {

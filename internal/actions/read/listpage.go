@@ -100,13 +100,7 @@ func (r *listReader) scrolledThrough(shown *listPage) (whole *listPage, missing 
 	if r.query.Fields == nil {
 		var content string
 		var table article.Table
-		_, missing, err = sweep(r.Call, func(limits page.SweepLimits, swept *page.Swept) page.Change {
-			return page.Collect(r.query.Target, true, limits, swept)
-		})
-		if err == nil {
-			content, err = r.Tab.Page.Collected(r.Ctx)
-		}
-		if err == nil {
+		if content, missing, err = sweptContentOf(r.Call, r.query.Target, true); err == nil {
 			table, err = article.ReadTable(article.Decode(content))
 		}
 		rows = whole.takeTable(table)

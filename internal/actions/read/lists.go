@@ -59,12 +59,7 @@ func contentOf(c *engine.Call, target page.Target, asTable, scroll bool) (conten
 	flag := "--scroll"
 	switch {
 	case scroll:
-		_, missing, err = sweep(c, func(limits page.SweepLimits, swept *page.Swept) page.Change {
-			return page.Collect(target, asTable, limits, swept)
-		})
-		if err == nil {
-			content, err = c.Tab.Page.Collected(c.Ctx)
-		}
+		content, missing, err = sweptContentOf(c, target, asTable)
 	case asTable:
 		content, err = c.Tab.Page.Table(c.Ctx, target)
 		flag = "--all"
@@ -79,6 +74,17 @@ func contentOf(c *engine.Call, target page.Target, asTable, scroll bool) (conten
 		missing = "the page has drawn only a part of its rows or columns; " + flag + " scrolls through the rest"
 	}
 	return content, missing, err
+}
+
+// sweptContentOf scrolls through the target, and also says why that stopped early, if it did.
+func sweptContentOf(c *engine.Call, target page.Target, asTable bool) (content, stopped string, err error) {
+	_, stopped, err = sweep(c, func(limits page.SweepLimits, swept *page.Swept) page.Change {
+		return page.Collect(target, asTable, limits, swept)
+	})
+	if err == nil {
+		content, err = c.Tab.Page.Collected(c.Ctx)
+	}
+	return content, stopped, err
 }
 
 // markIncomplete says, if there is a reason, that the reply is not all there is.

@@ -1,10 +1,10 @@
 package read
 
 import (
-	"io"
 	"slices"
 
 	"safari/internal/article"
+	"safari/internal/download"
 	"safari/internal/engine"
 	"safari/internal/fault"
 	"safari/internal/redact"
@@ -52,26 +52,17 @@ type fileRows struct {
 	call  *engine.Call
 	flags *listFlags
 
-	pipe   *io.PipeWriter
 	writer *sheet.Writer
-	path   string
-	saved  chan error
+	end    func(error) (download.Saved, error)
 }
 
 func (f *fileRows) start(header [][]string) {
-	content, pipe := io.Pipe()
-	f.pipe, f.saved = pipe, make(chan error, 1)
-	go func() {
-		saved, err := f.flags.to.Save("", content)
-		content.CloseWithError(err)
-		f.path = saved.Path
-		f.saved <- err
-	}()
+	content, end := f.flags.to.Stream()
 	var shown [][]string
 	for _, row := range header {
 		shown = append(shown, f.withoutSecrets(row))
 	}
-	f.writer = sheet.NewWriter(pipe, f.flags.format, shown)
+	f.writer, f.end = sheet.NewWriter(content, f.flags.format, shown), end
 }
 
 // withoutSecrets does for a file what the pipeline does for a reply.
@@ -87,10 +78,10 @@ func (f *fileRows) withoutSecrets(row []string) []string {
 func (f *fileRows) add(row []string) error { return f.writer.Write(f.withoutSecrets(row)) }
 
 func (f *fileRows) finish(out *reply.Reply) error {
-	f.pipe.CloseWithError(f.writer.Close())
-	if err := <-f.saved; err != nil {
+	saved, err := f.end(f.writer.Close())
+	if err != nil {
 		return err
 	}
-	out.Set("path", f.path).Say("saved %s", f.path)
+	out.Set("path", saved.Path).Say("saved %s", saved.Path)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"safari/internal/engine"
 	"safari/internal/fault"
 	"safari/internal/reply"
+	"safari/internal/rules"
 )
 
 // age is a length of time, which may be in days.
@@ -58,7 +59,7 @@ func showLog(c *engine.Call, in *logInput) (*reply.Reply, error) {
 	}
 	entries = slices.DeleteFunc(entries, func(entry consent.Entry) bool {
 		return in.Since != 0 && time.Since(entry.Time) > time.Duration(in.Since) ||
-			in.Site != "" && !strings.HasSuffix("."+entry.Site, "."+string(in.Site)) ||
+			in.Site != "" && !rules.Covers(string(in.Site), entry.Site) ||
 			in.Writes && len(entry.Sent)+len(entry.Unchecked) == 0 && entry.File == ""
 	})
 	line := logLine

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"safari/internal/approval"
+	"safari/internal/command"
 	"safari/internal/config"
 )
 
@@ -19,8 +20,6 @@ func commandPath() string {
 	path, _ = filepath.Abs(cmp.Or(path, os.Args[0]))
 	return path
 }
-
-func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // pathSteps is empty if an agent that runs `safari` finds it. `go install` does not see to that.
 func (w *wizard) pathSteps() []step {
@@ -35,7 +34,7 @@ func (w *wizard) pathSteps() []step {
 			w.say("%s", byHand)
 			return errDeclined
 		}
-		line := `export PATH="$PATH":` + shellQuoted(folder)
+		line := `export PATH="$PATH":` + command.Quote(folder)
 		profile := approval.Edit{Path: filepath.Join(cmp.Or(os.Getenv("ZDOTDIR"), home), ".zprofile"), Rewrite: func(text string) (string, string, error) {
 			if strings.Contains("\n"+text, "\n"+line) {
 				return text, "", nil

@@ -14,7 +14,6 @@ import (
 	"safari/internal/memory/profile"
 	"safari/internal/memory/site"
 	"safari/internal/page"
-	"safari/internal/redact"
 	"safari/internal/reply"
 )
 
@@ -212,7 +211,7 @@ func (w *writer) stepOf(act located) (step profile.Recorded, problem string) {
 	}
 	// The caller's own target may be meant to match another element each time.
 	for _, selector := range []string{act.Target.Source, act.Selector} {
-		if profile.IsDurable(selector) && !memory.HoldsSecret(selector) && !strings.Contains(selector, redact.Marker) {
+		if profile.IsDurable(selector) && !isSecret(selector) {
 			step.Selector = w.selectorWithSlots(selector, act.Role)
 			break
 		}

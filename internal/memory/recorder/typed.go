@@ -44,6 +44,11 @@ func (w *writer) noteTyped(param, text string) {
 	}
 }
 
+// isSecret also knows one that a reply has redacted already.
+func isSecret(text string) bool {
+	return memory.HoldsSecret(text) || strings.Contains(text, redact.Marker)
+}
+
 func slugOf(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
 }
@@ -122,7 +127,6 @@ func (w *writer) address(address string) string {
 	} else if authority != "" && app != w.App {
 		path = address[:strings.Index(address, authority)] + authority + path
 	}
-	isSecret := func(text string) bool { return memory.HoldsSecret(text) || strings.Contains(text, redact.Marker) }
 	slot := func(part string, unescape func(string) (string, error)) string {
 		if text, err := unescape(part); err == nil && w.paramFor(text) != "" {
 			return "{" + w.paramFor(text) + "}"
