@@ -77,6 +77,7 @@ func table() string {
 func reference() string {
 	var out strings.Builder
 	out.WriteString("<!-- Written by `go run ./tests/tools/gendocs` from the action list. Do not edit. -->\n\n# Actions\n\n" +
+		"What this page says of Safari was tested only on a simulated Mac over real WebKit, and never in real Safari.\n\n" +
 		"    safari ACTION [ARGS] [FLAGS]\n\n" +
 		"All of an action's words come before any flag, and `--` ends the flags. Ask the user before a guarded action.\n\n")
 	byGroup(func(group string, _ []*command.Action) {
